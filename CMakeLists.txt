@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.25...4.0)
+project(gpuprim VERSION 0.1.0 DESCRIPTION "Fused image primitives for CUDA and the host" LANGUAGES CXX)
+
+option(GPUPRIM_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(GPUPRIM_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(GPUPRIM_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(GPUPRIM_INSTALL "Install the headers and the CMake package" ${PROJECT_IS_TOP_LEVEL})
+
+if(GPUPRIM_BUILD_EXAMPLES OR GPUPRIM_BUILD_TESTS OR GPUPRIM_BUILD_BENCHMARKS)
+  include(cmake/OwnTargets.cmake)
+endif()
+
+find_package(CUDAToolkit 12.9 REQUIRED)
+include(cmake/gpuprimRequirements.cmake)
+
+add_library(gpuprim INTERFACE)
+add_library(gpuprim::gpuprim ALIAS gpuprim)
+target_include_directories(gpuprim INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+target_link_libraries(gpuprim INTERFACE gpuprim::requirements)
+
+if(GPUPRIM_INSTALL)
+  include(cmake/Install.cmake)
+endif()
+
+if(GPUPRIM_BUILD_EXAMPLES OR GPUPRIM_BUILD_TESTS OR GPUPRIM_BUILD_BENCHMARKS)
+  include(cmake/DetectGpu.cmake)
+  include(cmake/Dependencies.cmake)
+endif()
+if(GPUPRIM_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(GPUPRIM_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(GPUPRIM_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

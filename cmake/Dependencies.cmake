@@ -1,0 +1,77 @@
+# Finds the libraries of the parts that are switched on. What is missing is fetched if that is allowed, and otherwise
+# named in an error and in missing-packages.txt, from which the scripts install it.
+option(GPUPRIM_FETCH_DEPENDENCIES "Download and build the libraries that are not installed" ON)
+include("${CMAKE_CURRENT_LIST_DIR}/FetchLibrary.cmake")
+
+set(missing_packages_file "${PROJECT_BINARY_DIR}/missing-packages.txt")
+file(REMOVE "${missing_packages_file}")
+
+function(gpuprim_report_missing conda_package description)
+  file(APPEND "${missing_packages_file}" "${conda_package} ${description}\n")
+endfunction()
+
+# A macro, so that find_package sets its variables for the caller.
+macro(gpuprim_require package)
+  cmake_parse_arguments(required "" "VERSION;CONDA;DESCRIPTION" "FETCH" ${ARGN})
+  find_package(${package} ${required_VERSION} QUIET)
+  if(NOT ${package}_FOUND)
+    gpuprim_report_missing("${required_CONDA}" "${required_DESCRIPTION}")
+    if(GPUPRIM_FETCH_DEPENDENCIES)
+      gpuprim_fetch_library(${package} ${required_FETCH})
+      find_package(${package} ${required_VERSION} REQUIRED)
+    endif()
+  endif()
+endmacro()
+
+# NPP and cuBLAS may lie outside the toolkit, where FindCUDAToolkit finds their libraries but not their headers.
+function(gpuprim_require_toolkit_library library header conda_package description)
+  find_path(GPUPRIM_${library}_INCLUDE_DIR ${header} HINTS ${CUDAToolkit_INCLUDE_DIRS}
+    PATH_SUFFIXES targets/x86_64-linux/include targets/sbsa-linux/include)
+  if(TARGET CUDA::${library} AND GPUPRIM_${library}_INCLUDE_DIR)
+    target_include_directories(CUDA::${library} SYSTEM INTERFACE "${GPUPRIM_${library}_INCLUDE_DIR}")
+  else()
+    gpuprim_report_missing(${conda_package} "${description}")
+  endif()
+endfunction()
+
+if(GPUPRIM_BUILD_BENCHMARKS)
+  if(NOT GPUPRIM_ENABLE_CUDA)
+    message(FATAL_ERROR "GPUPRIM_BUILD_BENCHMARKS needs GPUPRIM_ENABLE_CUDA")
+  endif()
+  gpuprim_require_toolkit_library(nppc npp.h libnpp-dev "NPP (part of the CUDA toolkit)")
+  gpuprim_require_toolkit_library(cublas cublas_v2.h libcublas-dev "cuBLAS (part of the CUDA toolkit)")
+  if(EXISTS "${missing_packages_file}")
+    set(GPUPRIM_FETCH_DEPENDENCIES OFF) # These two have no source to fetch, so the rest would be in vain.
+  endif()
+  # conda-forge's newer builds of Google Benchmark and Catch2 need a newer libstdc++ than g++ 12 has.
+  gpuprim_require(benchmark CONDA benchmark=1.8.3 DESCRIPTION "Google Benchmark (Debian: libbenchmark-dev)"
+    FETCH https://github.com/google/benchmark.git v1.8.3 -DBENCHMARK_ENABLE_TESTING=OFF -DBENCHMARK_ENABLE_WERROR=OFF)
+endif()
+
+if(GPUPRIM_BUILD_TESTS)
+  gpuprim_require(Catch2 VERSION 3.4 CONDA catch2=3.4.0 DESCRIPTION "Catch2 3.4 or newer"
+    FETCH https://github.com/catchorg/Catch2.git v3.4.0 -DCATCH_INSTALL_DOCS=OFF)
+  include("${CMAKE_CURRENT_LIST_DIR}/OpenCVOracle.cmake")
+endif()
+
+if(GPUPRIM_BUILD_EXAMPLES)
+  gpuprim_require(CLI11 VERSION 2.1 CONDA cli11 DESCRIPTION "CLI11 2.1 or newer (Debian: libcli11-dev)"
+    FETCH https://github.com/CLIUtils/CLI11.git v2.4.2
+          -DCLI11_BUILD_TESTS=OFF -DCLI11_BUILD_EXAMPLES=OFF -DCLI11_BUILD_DOCS=OFF)
+  gpuprim_require(JPEG CONDA libjpeg-turbo DESCRIPTION "libjpeg-turbo (Debian: libjpeg-dev)"
+    FETCH https://github.com/libjpeg-turbo/libjpeg-turbo.git 3.0.4 -DENABLE_SHARED=OFF -DWITH_TURBOJPEG=OFF)
+  gpuprim_require(ZLIB CONDA zlib DESCRIPTION "zlib (Debian: zlib1g-dev)"
+    FETCH https://github.com/madler/zlib.git v1.3.1 -DZLIB_BUILD_EXAMPLES=OFF)
+  gpuprim_require(PNG VERSION 1.6.31 CONDA libpng DESCRIPTION "libpng 1.6.31 or newer (Debian: libpng-dev)"
+    FETCH https://github.com/pnggroup/libpng.git v1.6.50 -DPNG_SHARED=OFF -DPNG_TESTS=OFF -DPNG_TOOLS=OFF)
+endif()
+
+if(EXISTS "${missing_packages_file}" AND NOT GPUPRIM_FETCH_DEPENDENCIES)
+  file(READ "${missing_packages_file}" missing)
+  string(REGEX REPLACE "([^ \n]+) ([^\n]+)" "  \\2; conda-forge: \\1" missing "${missing}")
+  message(FATAL_ERROR "Please install:\n${missing}")
+endif()
+file(REMOVE "${missing_packages_file}")
+
+find_package(OpenMP QUIET COMPONENTS CXX)
+find_package(Threads REQUIRED)

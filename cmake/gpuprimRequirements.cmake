@@ -1,0 +1,29 @@
+# gpuprim::requirements: C++20 and the CUDA runtime. It is made in the consumer's build, not exported, because it
+# depends on the consumer's CMake and toolkit. Needs find_package(CUDAToolkit).
+if(TARGET gpuprim::requirements)
+  return()
+endif()
+add_library(gpuprim::requirements INTERFACE IMPORTED)
+
+target_compile_features(gpuprim::requirements INTERFACE cxx_std_20)
+if(CMAKE_VERSION VERSION_LESS 3.25.2) # These do not know that nvcc has C++20.
+  target_compile_options(gpuprim::requirements INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>")
+else()
+  target_compile_features(gpuprim::requirements INTERFACE cuda_std_20)
+endif()
+
+block()
+  # CUDA 13 moved libcu++ to a folder that only nvcc searches by itself.
+  foreach(directory IN LISTS CUDAToolkit_INCLUDE_DIRS)
+    if(EXISTS "${directory}/cccl")
+      target_include_directories(gpuprim::requirements INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${directory}/cccl>")
+    endif()
+  endforeach()
+
+  # Follow the consumer's choice of runtime, so that a program never links two.
+  set(runtime "$<UPPER_CASE:$<TARGET_PROPERTY:CUDA_RUNTIME_LIBRARY>>")
+  target_include_directories(gpuprim::requirements INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
+  target_link_libraries(gpuprim::requirements INTERFACE
+    "$<$<STREQUAL:${runtime},SHARED>:CUDA::cudart>"
+    "$<$<OR:$<STREQUAL:${runtime},STATIC>,$<STREQUAL:${runtime},>>:CUDA::cudart_static>")
+endblock()
