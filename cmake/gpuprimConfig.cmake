@@ -4,6 +4,9 @@ if(CMAKE_VERSION VERSION_LESS 3.25)
   return()
 endif()
 
+if(NOT CMAKE_C_COMPILER_LOADED AND NOT CMAKE_CXX_COMPILER_LOADED)
+  enable_language(CXX) # CMake 3.25's FindCUDAToolkit fails in a project that has CUDA alone.
+endif()
 include(CMakeFindDependencyMacro)
 find_dependency(CUDAToolkit 12.9)
 

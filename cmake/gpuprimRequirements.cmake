@@ -5,7 +5,8 @@ if(TARGET gpuprim::requirements)
 endif()
 add_library(gpuprim::requirements INTERFACE IMPORTED)
 
-target_compile_features(gpuprim::requirements INTERFACE cxx_std_20)
+# A consumer may have enabled CUDA alone, and then knows no C++ features.
+target_compile_features(gpuprim::requirements INTERFACE "$<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_20>")
 if(CMAKE_VERSION VERSION_LESS 3.25.2) # These do not know that nvcc has C++20.
   target_compile_options(gpuprim::requirements INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>")
 else()
