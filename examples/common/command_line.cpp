@@ -1,0 +1,67 @@
+#include "common/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <filesystem>
+#include <iostream>
+#include <map>
+#include <new>
+
+namespace examples {
+namespace {
+
+void printFailure(const std::string& program, std::string message) {
+  // File names may hold line breaks.
+  const auto isControl = [](unsigned char character) { return character < ' '; };
+  std::replace_if(message.begin(), message.end(), isControl, ' ');
+  std::cout.flush();
+  std::cerr << program << ": " << message << '\n';
+}
+
+}  // namespace
+
+void addDeviceOption(CLI::App& app, Device& device) {
+  const std::map<std::string, Device> devices{
+      {"auto", Device::automatic}, {"cuda", Device::cuda}, {"host", Device::host}};
+  const auto choose = [&device, devices](const std::string& name) {
+    if (!devices.contains(name)) {
+      throw CLI::ValidationError("--device", "must be auto, cuda or host, not " + name);
+    }
+    device = devices.at(name);
+  };
+  app.add_option_function<std::string>("--device", choose, "Where to run; auto, the default, prefers the GPU")
+      ->type_name("auto|cuda|host");
+}
+
+void addPngOutput(CLI::App& app, std::string& path) {
+  const auto checkExtension = [](const std::string& name) {
+    const std::filesystem::path extension = std::filesystem::path(name).extension();
+    return extension == ".png" || extension == ".PNG" ? std::string() : name + " does not end in .png";
+  };
+  app.add_option("OUTPUT", path, "The PNG file to write")->required()->type_name("FILE")->check(checkExtension);
+}
+
+int runMain(int argc, const char* const* argv, const std::string& description,
+            const std::function<void(CLI::App&)>& addOptions, const std::function<void()>& run) {
+  const std::string program = std::filesystem::path(argv[0]).filename();
+  CLI::App app(description, program);
+  try {
+    addOptions(app);
+    app.parse(argc, argv);
+    run();
+    return 0;
+  } catch (const CLI::Success& help) {
+    return app.exit(help);
+  } catch (const CLI::ParseError& error) {
+    printFailure(program, std::string(error.what()) + " (see --help)");
+    return 2;
+  } catch (const std::bad_alloc&) {
+    printFailure(program, "out of memory");
+  } catch (const std::exception& error) {
+    printFailure(program, error.what());
+  }
+  return 1;
+}
+
+}  // namespace examples

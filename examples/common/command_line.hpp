@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "common/device.hpp"
+
+// CLI11 is slow to compile, so only the files that add options of their own include it.
+namespace CLI {  // NOLINT(readability-identifier-naming)
+class App;
+}
+
+namespace examples {
+
+/// Adds `--device auto|cuda|host`.
+void addDeviceOption(CLI::App& app, Device& device);
+
+/// Adds the required argument `OUTPUT`, a name that ends in .png.
+void addPngOutput(CLI::App& app, std::string& path);
+
+/// The body of main(): has `addOptions` describe the command line, parses it, and calls `run`.
+/// Any failure becomes one line on stderr, and the exit status: 2 for a usage error, otherwise 1.
+int runMain(int argc, const char* const* argv, const std::string& description,
+            const std::function<void(CLI::App&)>& addOptions, const std::function<void()>& run);
+
+}  // namespace examples

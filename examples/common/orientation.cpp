@@ -1,0 +1,54 @@
+#include "common/orientation.hpp"
+
+#include <algorithm>
+
+namespace examples {
+
+int exifOrientation(std::span<const std::uint8_t> tiff) {
+  constexpr std::size_t header_size = 8;
+  constexpr std::size_t entry_size = 12;
+  constexpr std::size_t orientation_tag = 0x0112;
+  if (tiff.size() < header_size) {
+    return upright;
+  }
+  const bool bigEndian = tiff[0] == 'M';
+  // Zero past the end, which is neither the tag nor an orientation.
+  const auto number = [&](std::size_t offset, std::size_t size) {
+    std::size_t value = 0;
+    for (std::size_t i = 0; i < size && offset + size <= tiff.size(); ++i) {
+      value = value << 8 | tiff[offset + (bigEndian ? i : size - 1 - i)];
+    }
+    return value;
+  };
+
+  const std::size_t directory = number(4, 4);
+  for (std::size_t index = 0; index < number(directory, 2); ++index) {
+    const std::size_t entry = directory + 2 + index * entry_size;
+    if (number(entry, 2) == orientation_tag) {
+      const auto orientation = static_cast<int>(number(entry + 8, 2));
+      return orientation >= 1 && orientation <= 8 ? orientation : upright;
+    }
+  }
+  return upright;
+}
+
+Image turnUpright(Image stored, int orientation) {
+  if (orientation == upright) {
+    return stored;
+  }
+  // First the stored image is mirrored, then its axes are swapped.
+  const bool mirrorX = orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8;
+  const bool mirrorY = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+  const bool swapAxes = orientation >= 5;
+
+  Image shown(swapAxes ? stored.cols : stored.rows, swapAxes ? stored.rows : stored.cols, stored.channels);
+  for (int y = 0; y < stored.rows; ++y) {
+    for (int x = 0; x < stored.cols; ++x) {
+      const std::uint8_t* from = stored.pixel(mirrorY ? stored.rows - 1 - y : y, mirrorX ? stored.cols - 1 - x : x);
+      std::copy_n(from, stored.channels, shown.pixel(swapAxes ? x : y, swapAxes ? y : x));
+    }
+  }
+  return shown;
+}
+
+}  // namespace examples

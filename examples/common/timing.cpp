@@ -1,0 +1,73 @@
+#include "common/timing.hpp"
+
+#include <chrono>
+#include <cstdio>
+#include <gpuprim/core/error.hpp>
+#include <memory>
+
+namespace examples {
+namespace {
+
+using gpuprim::checkCuda;
+
+using Event = std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)>;
+using DeviceMemory = std::unique_ptr<void, decltype(&cudaFree)>;
+
+Event createEvent() {
+  cudaEvent_t event = nullptr;
+  checkCuda(cudaEventCreate(&event), "cudaEventCreate");
+  return {event, cudaEventDestroy};
+}
+
+DeviceMemory allocateZeros(std::size_t bytes, cudaStream_t stream) {
+  void* data = nullptr;
+  checkCuda(cudaMalloc(&data, bytes), "cudaMalloc");
+  DeviceMemory memory(data, cudaFree);
+  checkCuda(cudaMemsetAsync(data, 0, bytes, stream), "cudaMemsetAsync");
+  return memory;
+}
+
+double secondsPerCall(cudaStream_t stream, const std::function<void()>& call) {
+  constexpr int warm_up_calls = 3;  // The first one loads the kernel.
+  constexpr int timed_calls = 20;
+  const Event start = createEvent();
+  const Event stop = createEvent();
+  for (int i = 0; i < warm_up_calls; ++i) {
+    call();
+  }
+  checkCuda(cudaEventRecord(start.get(), stream), "cudaEventRecord");
+  for (int i = 0; i < timed_calls; ++i) {
+    call();
+  }
+  checkCuda(cudaEventRecord(stop.get(), stream), "cudaEventRecord");
+  checkCuda(cudaEventSynchronize(stop.get()), "cudaEventSynchronize");
+  float milliseconds = 0;
+  checkCuda(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()), "cudaEventElapsedTime");
+  return milliseconds * 1e-3 / timed_calls;
+}
+
+double floorSeconds(std::size_t bytes, cudaStream_t stream) {
+  const DeviceMemory src = allocateZeros(bytes, stream);
+  const DeviceMemory dst = allocateZeros(bytes, stream);
+  return secondsPerCall(stream, [&] {
+    checkCuda(cudaMemcpyAsync(dst.get(), src.get(), bytes, cudaMemcpyDeviceToDevice, stream), "cudaMemcpyAsync");
+  });
+}
+
+}  // namespace
+
+void runTimed(const char* name, std::size_t /*imageBytes*/, gpuprim::Host, const std::function<void()>& step) {
+  const auto start = std::chrono::steady_clock::now();
+  step();
+  const std::chrono::duration<double, std::milli> elapsed = std::chrono::steady_clock::now() - start;
+  std::printf("%s: %.2f ms\n", name, elapsed.count());
+}
+
+void runTimed(const char* name, std::size_t imageBytes, cudaStream_t stream, const std::function<void()>& step) {
+  const double seconds = secondsPerCall(stream, step);
+  const double floor = floorSeconds(imageBytes, stream);
+  std::printf("%s: %.1f us, %.0f GB/s, %.0f%% of the floor (a plain copy takes %.1f us)\n", name, seconds * 1e6,
+              2e-9 * static_cast<double>(imageBytes) / seconds, 100 * floor / seconds, floor * 1e6);
+}
+
+}  // namespace examples
