@@ -1,0 +1,50 @@
+# Tests are compiled far more often than they are slow.
+set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
+set(CMAKE_CUDA_FLAGS_RELEASE "-O1 -DNDEBUG")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+
+function(gpuprim_add_catch_executable target)
+  add_executable(${target} ${ARGN})
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+  target_link_libraries(${target} PRIVATE gpuprim::gpuprim gpuprim_opencv Catch2::Catch2WithMain Threads::Threads)
+  gpuprim_own_target(${target})
+  gpuprim_use_openmp(${target})
+endfunction()
+
+# Shuffling spreads the slow cases over the shards; all shards must share the seed.
+function(gpuprim_add_shards target label count)
+  math(EXPR last "${count} - 1")
+  foreach(index RANGE ${last})
+    add_test(NAME ${label}.shard${index}
+      COMMAND ${target} --order rand --rng-seed 1 --shard-count ${count} --shard-index ${index})
+    # The shards run side by side, so their OpenMP threads must not crowd each other out.
+    set_tests_properties(${label}.shard${index} PROPERTIES
+      LABELS ${label} COST 100 TIMEOUT 900 ENVIRONMENT "OMP_NUM_THREADS=2;OMP_WAIT_POLICY=passive")
+  endforeach()
+endfunction()
+
+set(folders support util core functional ptr2d grid fft interop tune)
+list(TRANSFORM folders APPEND "/*.cpp" OUTPUT_VARIABLE portable_patterns)
+list(TRANSFORM folders APPEND "/*.cu" OUTPUT_VARIABLE cuda_patterns)
+file(GLOB portable_sources CONFIGURE_DEPENDS ${portable_patterns})
+file(GLOB cuda_sources CONFIGURE_DEPENDS ${cuda_patterns})
+file(GLOB_RECURSE library_headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/include"
+  "${PROJECT_SOURCE_DIR}/include/*.hpp")
+
+gpuprim_add_catch_executable(gpuprim_host_tests ${portable_sources})
+gpuprim_sanitize(gpuprim_host_tests)
+target_precompile_headers(gpuprim_host_tests PRIVATE
+  <catch2/catch_template_test_macros.hpp> <catch2/catch_test_macros.hpp> <catch2/generators/catch_generators.hpp>
+  <catch2/matchers/catch_matchers_string.hpp> <cuda_bf16.h> <cuda_fp16.h> <cuda_runtime.h> <cuda/std/array>
+  <cuda/std/tuple> <algorithm> <random> <span> <sstream> <vector>)
+gpuprim_add_shards(gpuprim_host_tests host 4)
+
+if(GPUPRIM_ENABLE_CUDA)
+  add_subdirectory(gpu)
+endif()
+if(GPUPRIM_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+add_subdirectory(package)
+include(cmake/CompileFailTests.cmake)
+include(cmake/HeaderCheck.cmake)

@@ -1,0 +1,25 @@
+# gpuprim_header_check compiles each header alone: all of them as C++, and the public ones as CUDA too.
+add_custom_target(gpuprim_header_check)
+
+function(gpuprim_check_headers target extension)
+  add_library(${target} OBJECT EXCLUDE_FROM_ALL)
+  foreach(header IN LISTS ARGN)
+    set(source "${CMAKE_CURRENT_BINARY_DIR}/header_check/${header}.${extension}")
+    file(CONFIGURE OUTPUT "${source}" CONTENT "#include <${header}>\n")
+    target_sources(${target} PRIVATE "${source}")
+  endforeach()
+  target_link_libraries(${target} PRIVATE gpuprim::gpuprim gpuprim_opencv)
+  gpuprim_own_target(${target})
+  add_dependencies(gpuprim_header_check ${target})
+endfunction()
+
+gpuprim_check_headers(gpuprim_headers_cxx cpp ${library_headers})
+
+if(GPUPRIM_ENABLE_CUDA)
+  set(public_headers ${library_headers})
+  list(FILTER public_headers EXCLUDE REGEX "/detail/")
+  gpuprim_check_headers(gpuprim_headers_cuda cu ${public_headers})
+  # Stopping at PTX parses a header once instead of three times. The linking tests see all of them in the host pass.
+  set_target_properties(gpuprim_headers_cuda PROPERTIES
+    CUDA_PTX_COMPILATION ON CUDA_ARCHITECTURES ${GPUPRIM_OLDEST_ARCHITECTURE}-virtual)
+endif()

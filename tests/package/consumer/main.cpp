@@ -1,0 +1,3 @@
+#include "../round_trip.hpp"
+
+int main() { return package_test::roundTripEverywhere() ? 0 : 1; }
