@@ -20,6 +20,14 @@ if(searched)
   message(FATAL_ERROR "gpuprim made its consumer look for ${searched}")
 endif()
 
+if(WAY STREQUAL "find_package" AND LANGUAGE STREQUAL "CUDA")
+  try_compile(compiled SOURCES "${CMAKE_CURRENT_SOURCE_DIR}/host_only_functor.cu"
+    LINK_LIBRARIES gpuprim::gpuprim OUTPUT_VARIABLE output)
+  if(compiled OR NOT output MATCHES "error[^\n]*calling a __host__ function")
+    message(FATAL_ERROR "The installed headers let a kernel call a host-only functor:\n${output}")
+  endif()
+endif()
+
 set_source_files_properties(main.cpp PROPERTIES LANGUAGE ${LANGUAGE})
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE gpuprim::gpuprim)
