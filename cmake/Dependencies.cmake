@@ -43,9 +43,9 @@ if(GPUPRIM_BUILD_BENCHMARKS)
   if(EXISTS "${missing_packages_file}")
     set(GPUPRIM_FETCH_DEPENDENCIES OFF) # These two have no source to fetch, so the rest would be in vain.
   endif()
-  # conda-forge's newer builds of Google Benchmark and Catch2 need a newer libstdc++ than g++ 12 has.
-  gpuprim_require(benchmark CONDA benchmark=1.8.3 DESCRIPTION "Google Benchmark (Debian: libbenchmark-dev)"
-    FETCH https://github.com/google/benchmark.git v1.8.3 -DBENCHMARK_ENABLE_TESTING=OFF -DBENCHMARK_ENABLE_WERROR=OFF)
+  # Google Benchmark and Catch2 are pinned to conda-forge builds made with g++ 12, the oldest that we support.
+  gpuprim_require(benchmark CONDA benchmark=1.8.4 DESCRIPTION "Google Benchmark (Debian: libbenchmark-dev)"
+    FETCH https://github.com/google/benchmark.git v1.8.4 -DBENCHMARK_ENABLE_TESTING=OFF -DBENCHMARK_ENABLE_WERROR=OFF)
 endif()
 
 if(GPUPRIM_BUILD_TESTS)

@@ -15,7 +15,7 @@ function(gpuprim_fetch_library name repository tag)
   execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND
     "${CMAKE_COMMAND}" -S "${source}" -B "${binary}" -G "${CMAKE_GENERATOR}" --no-warn-unused-cli
     -DCMAKE_BUILD_TYPE=Release "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}" -DCMAKE_CXX_STANDARD=20
-    "-DCMAKE_INSTALL_PREFIX=${GPUPRIM_FETCHED_PREFIX}" -DCMAKE_INSTALL_LIBDIR=lib
+    "-DCMAKE_INSTALL_PREFIX=${GPUPRIM_FETCHED_PREFIX}" -DCMAKE_INSTALL_LIBDIR:PATH=lib
     -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DCMAKE_POLICY_VERSION_MINIMUM=3.5 ${ARGN})
   execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND
     "${CMAKE_COMMAND}" --build "${binary}" --config Release --parallel ${cores} --target install)
