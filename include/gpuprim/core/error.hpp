@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <gpuprim/util/rect.hpp>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+
+namespace gpuprim {
+
+/// The base of everything that gpuprim throws.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A call was refused before it wrote anything.
+class InvalidArgument : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The CUDA runtime reported a failure.
+class CudaError : public Error {
+ public:
+  CudaError(cudaError_t status, const std::string& context)
+      : Error(context + ": " + cudaGetErrorString(status) + " (" + cudaGetErrorName(status) + ")"), status_(status) {}
+
+  cudaError_t status() const { return status_; }
+
+ private:
+  cudaError_t status_;
+};
+
+/// Throws CudaError, with `context` in its message, unless `status` is cudaSuccess.
+inline void checkCuda(cudaError_t status, const char* context) {
+  if (status == cudaSuccess) return;
+  // The exception reports it; left in the runtime, it would be blamed on the caller's next launch.
+  static_cast<void>(cudaGetLastError());
+  throw CudaError(status, context);
+}
+
+namespace detail {
+
+template <class Part>
+std::string text(const Part& part) {
+  if constexpr (std::is_arithmetic_v<Part>) {
+    return std::to_string(part);
+  } else if constexpr (std::is_same_v<Part, Rect>) {
+    return "{x " + text(part.x) + ", y " + text(part.y) + ", width " + text(part.width) + ", height " +
+           text(part.height) + "}";
+  } else {
+    return part;
+  }
+}
+
+/// Throws InvalidArgument with the message "gpuprim::<function>: <parts>".
+template <class... Parts>
+[[noreturn, gnu::cold, gnu::noinline]] void refuse(const char* function, Parts... parts) {
+  std::string message = std::string("gpuprim::") + function + ": ";
+  (message.append(text(parts)), ...);
+  throw InvalidArgument(message);
+}
+
+}  // namespace detail
+}  // namespace gpuprim

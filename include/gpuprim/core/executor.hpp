@@ -1,0 +1,76 @@
+// Where a call runs: on a CUDA stream, or on the CPU.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <concepts>
+#include <cstddef>
+
+namespace gpuprim {
+
+/// Caller-owned scratch memory, aligned to `Workspace::alignment`. Calls that may run at once need one each.
+struct Workspace {
+  static constexpr std::size_t alignment = 16;
+
+  void* data = nullptr;
+  std::size_t bytes = 0;
+};
+
+/// Queues work on a stream. A bare cudaStream_t is an executor too, and means a Device with no workspace.
+struct Device {
+  cudaStream_t stream = nullptr;
+  Workspace workspace{};
+};
+
+/// The order in which the host runs the threads of a block. Correct code gives the same result in both.
+enum class ThreadOrder { ascending, descending };
+
+/// Runs the GPU's tile code on the CPU, and returns when it is done. Uses OpenMP where that is enabled.
+struct Host {
+  Workspace workspace{};
+  ThreadOrder order = ThreadOrder::ascending;
+};
+
+inline constexpr Host host{};
+
+/// Runs nothing, but checks the arguments and raises `*bytes` to the scratch that the call needs.
+struct ScratchQuery {
+  std::size_t* bytes;
+};
+
+template <class E>
+concept DeviceExecutor = std::same_as<E, Device> || std::convertible_to<E, cudaStream_t>;
+
+template <class E>
+concept Executor = DeviceExecutor<E> || std::same_as<E, Host> || std::same_as<E, ScratchQuery>;
+
+/// The size of a workspace that serves every call that `calls(executor)` makes.
+template <std::invocable<ScratchQuery> Calls>
+std::size_t scratchBytes(const Calls& calls) {
+  std::size_t bytes = 0;
+  calls(ScratchQuery{&bytes});
+  return bytes;
+}
+
+/// Which executors can reach a piece of memory, or run a functor.
+enum class Reach { none = 0, cpu = 1, gpu = 2, both = 3 };
+
+namespace detail {
+
+template <std::same_as<Reach>... Reaches>
+constexpr Reach commonReach(Reaches... reaches) {
+  return static_cast<Reach>((static_cast<int>(Reach::both) & ... & static_cast<int>(reaches)));
+}
+
+/// One spelling per executor, so that a stream and a Device share their kernels.
+template <Executor E>
+auto canonical(const E& executor) {
+  if constexpr (std::convertible_to<E, cudaStream_t>) {
+    return Device{executor};
+  } else {
+    return executor;
+  }
+}
+
+}  // namespace detail
+}  // namespace gpuprim

@@ -1,0 +1,172 @@
+// The one launcher: runs a tile body over a grid of tiles, on either executor.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <gpuprim/core/block.hpp>
+#include <gpuprim/core/buffer.hpp>
+#include <gpuprim/core/error.hpp>
+#include <gpuprim/core/executor.hpp>
+#include <gpuprim/util/integer.hpp>
+
+#if defined(_OPENMP)
+#include <omp.h>
+#endif
+
+GPUPRIM_STRICT_CALLS_BEGIN
+namespace gpuprim::detail {
+
+inline constexpr int max_block_threads = 1024;
+
+/// What a block gets on sm_75, the smallest GPU that we support. So a policy that compiles launches everywhere.
+inline constexpr int max_shared_bytes = 64 * 1024;
+
+/// What one block does: `body(block, shared)`, written as phases.
+template <class Body>
+concept TileBody = requires {
+  typename Body::Shared;
+  requires Body::threads >= 1 && Body::threads <= max_block_threads;
+};
+
+struct TileGrid {
+  int tilesX;
+  int tilesY;
+  int items;
+};
+
+/// Numbers the tiles in one dimension, the only one in which CUDA allows more than 65,535 blocks.
+class TileOrder {
+ public:
+  TileOrder(const char* function, TileGrid grid) : tilesX_(grid.tilesX), tilesY_(grid.tilesY) {
+    const std::int64_t perItem = std::int64_t{grid.tilesX} * grid.tilesY;
+    if (perItem > highest<int> / grid.items) {
+      refuse(function, grid.items, " images of ", perItem, " tiles each exceed the limit of ", highest<int>,
+             " tiles in one call");
+    }
+    count_ = static_cast<int>(perItem) * grid.items;
+  }
+
+  int count() const { return count_; }
+
+  GPUPRIM_HD TileIndex operator[](int index) const {
+    const Division column = tilesX_.divide(index);
+    const Division row = tilesY_.divide(column.quotient);
+    return {column.remainder, row.remainder, row.quotient};
+  }
+
+ private:
+  FastDivisor tilesX_;
+  FastDivisor tilesY_;
+  int count_ = 0;
+};
+
+template <TileBody Body>
+std::size_t sharedBytesOf(const Body& body) {
+  if constexpr (std::same_as<typename Body::Shared, SharedBytes>) {
+    return static_cast<std::size_t>(body.sharedBytes());
+  } else {
+    return std::is_empty_v<typename Body::Shared> ? 0 : sizeof(typename Body::Shared);
+  }
+}
+
+template <TileBody Body>
+void launch(const char* /*function*/, const Body& /*body*/, TileGrid /*grid*/, ScratchQuery /*executor*/) {}
+
+// Files built with and without OpenMP or nvcc may meet in one program, so what differs has a name of its own.
+#if defined(_OPENMP)
+inline namespace with_openmp {
+#else
+inline namespace without_openmp {
+#endif
+
+template <TileBody Body>
+void launch(const char* function, const Body& body, TileGrid grid, const Host& executor) {
+  const TileOrder tiles(function, grid);
+  const std::size_t sharedBytes = greater(sharedBytesOf(body), sizeof(SharedBytes));
+#if defined(_OPENMP)
+  const int workers = lesser(omp_get_max_threads(), tiles.count());
+#else
+  const int workers = 1;
+#endif
+  // Allocated out here, because an exception cannot leave a parallel loop.
+  const std::size_t stride = alignUp(sharedBytes, Buffer<Reach::cpu>::alignment);
+  const Buffer<Reach::cpu> sharedMemory(stride * static_cast<std::size_t>(workers));
+#if defined(_OPENMP)
+#pragma omp parallel for num_threads(workers)
+#endif
+  for (int worker = 0; worker < workers; ++worker) {
+    std::byte* shared = sharedMemory.data() + stride * static_cast<std::size_t>(worker);
+    const auto firstTileOf = [&](std::int64_t w) { return static_cast<int>(w * tiles.count() / workers); };
+    for (int tile = firstTileOf(worker), end = firstTileOf(worker + 1); tile < end; ++tile) {
+      // All ones is NaN, so that a read of what no thread wrote shows in the result.
+      std::memset(shared, 0xFF, sharedBytes);
+      body(HostBlock<Body::threads>{tiles[tile], executor.order}, *reinterpret_cast<typename Body::Shared*>(shared));
+    }
+  }
+}
+
+}  // namespace
+
+#if defined(__CUDACC__)
+inline namespace with_cuda {
+
+template <TileBody Body>
+__global__ void __launch_bounds__(Body::threads) runTiles(const __grid_constant__ Body body, const TileOrder tiles) {
+  extern __shared__ __align__(128) unsigned char gpuprimSharedMemory[];
+  const DeviceBlock<Body::threads> block{tiles[static_cast<int>(blockIdx.x)]};
+#if __CUDA_ARCH__ >= 900
+  // This kernel may have started early: wait for all that precedes it in the stream.
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+  body(block, *reinterpret_cast<typename Body::Shared*>(gpuprimSharedMemory));
+}
+
+#ifdef X_SWEEP
+inline bool x_pdl = true;
+#endif
+template <TileBody Body>
+void launch(const char* function, const Body& body, TileGrid grid, const Device& executor) {
+  const TileOrder tiles(function, grid);
+  const auto kernel = runTiles<Body>;
+  cudaLaunchConfig_t config{};
+  config.gridDim = static_cast<unsigned>(tiles.count());
+  config.blockDim = unsigned{Body::threads};
+  config.dynamicSmemBytes = sharedBytesOf(body);
+  config.stream = executor.stream;
+
+  cudaFuncAttributes compiled{};
+  checkCuda(cudaFuncGetAttributes(&compiled, kernel), function);
+  if (config.dynamicSmemBytes > static_cast<std::size_t>(compiled.maxDynamicSharedSizeBytes)) {
+    // Always the same value, so that threads cannot lower it under each other.
+    checkCuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, max_shared_bytes), function);
+  }
+
+  // An early start hides the launch latency. It is safe only if the code that this GPU runs has the wait above.
+  cudaLaunchAttribute earlyStart{};
+  earlyStart.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  earlyStart.val.programmaticStreamSerializationAllowed = 1;
+  config.attrs = &earlyStart;
+  config.numAttrs = compiled.ptxVersion >= 90 ? 1 : 0;
+#ifdef X_SWEEP
+  if (!x_pdl) config.numAttrs = 0;
+#endif
+  checkCuda(cudaLaunchKernelEx(&config, kernel, body, tiles), function);
+}
+
+}  // namespace with_cuda
+#else
+inline namespace without_cuda {
+
+template <TileBody Body>
+void launch(const char* /*function*/, const Body& /*body*/, TileGrid /*grid*/, const Device& /*executor*/) {
+  static_assert(sizeof(Body) == 0, "gpuprim: compile this file with nvcc to run on a stream, or pass gpuprim::host");
+}
+
+}  // namespace without_cuda
+#endif
+
+}  // namespace gpuprim::detail
+GPUPRIM_STRICT_CALLS_END

@@ -1,0 +1,89 @@
+// The five thresholds of cv::threshold, applied to each channel. NaN is never above a level.
+#pragma once
+
+#include <gpuprim/util/saturate_cast.hpp>
+#include <gpuprim/util/vec_traits.hpp>
+#include <type_traits>
+
+namespace gpuprim {
+namespace detail {
+
+template <Scalar Value, Scalar Level>
+GPUPRIM_HD bool isAbove(Value value, Level level) {
+  using Common = decltype(arithmetic(value) + arithmetic(level));
+  // An unsigned common type would turn a negative operand into a huge one.
+  using Compared = std::conditional_t<std::is_unsigned_v<Common>, long long, Common>;
+  return saturate_cast<Compared>(value) > saturate_cast<Compared>(level);
+}
+
+}  // namespace detail
+
+/// `high` above the level, else 0.
+template <Scalar Level, Scalar High = Level>
+struct Threshold {
+  Level level;
+  High high = saturate_cast<High>(255);
+
+  template <Pixel T>
+  GPUPRIM_HD auto operator()(const T& pixel) const {
+    return mapChannels([this](auto value) { return detail::isAbove(value, level) ? high : High{}; }, pixel);
+  }
+};
+
+/// 0 above the level, else `high`.
+template <Scalar Level, Scalar High = Level>
+struct ThresholdInverse {
+  Level level;
+  High high = saturate_cast<High>(255);
+
+  template <Pixel T>
+  GPUPRIM_HD auto operator()(const T& pixel) const {
+    return mapChannels([this](auto value) { return detail::isAbove(value, level) ? High{} : high; }, pixel);
+  }
+};
+
+/// The level above the level, else the value.
+template <Scalar Level>
+struct ThresholdTruncate {
+  Level level;
+
+  template <Pixel T>
+  GPUPRIM_HD auto operator()(const T& pixel) const {
+    const auto cap = saturate_cast<ChannelOf<T>>(level);
+    return mapChannels([&](auto value) { return detail::isAbove(value, level) ? cap : value; }, pixel);
+  }
+};
+
+/// The value above the level, else 0.
+template <Scalar Level>
+struct ThresholdToZero {
+  Level level;
+
+  template <Pixel T>
+  GPUPRIM_HD auto operator()(const T& pixel) const {
+    return mapChannels([this](auto value) { return detail::isAbove(value, level) ? value : ChannelOf<T>{}; }, pixel);
+  }
+};
+
+/// 0 above the level, else the value.
+template <Scalar Level>
+struct ThresholdToZeroInverse {
+  Level level;
+
+  template <Pixel T>
+  GPUPRIM_HD auto operator()(const T& pixel) const {
+    return mapChannels([this](auto value) { return detail::isAbove(value, level) ? ChannelOf<T>{} : value; }, pixel);
+  }
+};
+
+// clang-format off
+template <class Level> Threshold(Level) -> Threshold<Level>;
+template <class Level, class High> Threshold(Level, High) -> Threshold<Level, High>;
+template <class Level> ThresholdInverse(Level) -> ThresholdInverse<Level>;
+template <class Level, class High> ThresholdInverse(Level, High) -> ThresholdInverse<Level, High>;
+template <class Level> ThresholdTruncate(Level) -> ThresholdTruncate<Level>;
+template <class Level> ThresholdToZero(Level) -> ThresholdToZero<Level>;
+template <class Level> ThresholdToZeroInverse(Level) -> ThresholdToZeroInverse<Level>;
+// clang-format on
+
+}  // namespace gpuprim

@@ -1,0 +1,78 @@
+// Element-wise primitives: copy, fill and transform.
+#pragma once
+
+#include <gpuprim/grid/detail/check.hpp>
+#include <gpuprim/grid/detail/copy_tile.hpp>
+#include <gpuprim/grid/tuning.hpp>
+#include <gpuprim/ptr2d/batch.hpp>
+#include <gpuprim/ptr2d/constant.hpp>
+#include <gpuprim/ptr2d/transform.hpp>
+
+namespace gpuprim {
+
+/// A block has `threads` threads, each of which moves `packets_per_thread` packets of about 16 bytes.
+template <int Threads, int PacketsPerThread>
+struct CopyPolicy {
+  static_assert(Threads >= 1 && Threads <= detail::max_block_threads, "gpuprim: choose threads from 1 to 1024");
+  static_assert(PacketsPerThread >= 1 && PacketsPerThread <= 16, "gpuprim: choose packets_per_thread from 1 to 16");
+
+  static constexpr int threads = Threads;
+  static constexpr int packets_per_thread = PacketsPerThread;
+};
+
+/// Stands for CopyTuning of the source's value type.
+struct DefaultCopyPolicy {};
+
+template <class T>
+struct CopyTuning : CopyPolicy<256, 2> {};
+
+namespace detail {
+
+template <class Policy, class T>
+constexpr auto resolveCopyPolicy() {
+  using Chosen = std::conditional_t<std::same_as<Policy, DefaultCopyPolicy>, CopyTuning<T>, Policy>;
+  static_assert(
+      requires { int{Chosen::threads} + int{Chosen::packets_per_thread}; },
+      "gpuprim: give a copy policy the constants threads and packets_per_thread");
+  return CopyPolicy<Chosen::threads, Chosen::packets_per_thread>{};
+}
+
+template <class Policy, class T>
+using ResolvedCopyPolicy = decltype(resolveCopyPolicy<Policy, T>());
+
+template <class Policy, Readable Src, Images Dst, Executor Exec>
+void copy(const char* function, const Src& src, const Dst& dst, Extent result, const Exec& executor) {
+  checkCall<Exec, ValueOf<Src>>(function, src, dst, result);
+  if (isEmpty(result)) return;
+  checkApart(function, {"src"}, src, wholeOf(src), dst, InPlace::allowed);
+  const CopyTile<Policy, Src, Dst> body(src, dst);
+  launch(function, body, body.grid(), canonical(executor));
+}
+
+}  // namespace detail
+
+/// `dst(y, x) = saturate_cast(src(y, x))`, which evaluates a lazy source. `dst` may be exactly an image that `src`
+/// reads element by element; any other overlap is refused.
+template <class Policy = DefaultCopyPolicy, Readable Src, Images Dst, Executor Exec,
+          class Resolved = detail::ResolvedCopyPolicy<Policy, ValueOf<Src>>>
+void gridCopy(const Src& src, Dst&& dst, const Exec& executor) {
+  detail::copy<Resolved>("gridCopy", detail::viewOf(src), detail::viewOf(dst), detail::extentOf(src), executor);
+}
+
+/// `dst(y, x) = saturate_cast(value)`.
+template <class Policy = DefaultCopyPolicy, Images Dst, std::copy_constructible Value, Executor Exec,
+          class Resolved = detail::ResolvedCopyPolicy<Policy, Value>>
+void gridFill(Dst&& dst, const Value& value, const Exec& executor) {
+  detail::checkArgument("gridFill", "dst", detail::viewOf(dst));
+  detail::copy<Resolved>("gridFill", constantPtr(value, dst.rows, dst.cols), detail::viewOf(dst), detail::extentOf(dst),
+                         executor);
+}
+
+/// `dst(y, x) = saturate_cast(op(src(y, x)))`. For several inputs, pass a zipPtr. Overlap is as for gridCopy.
+template <class Policy = DefaultCopyPolicy, Readable Src, Images Dst, class Op, Executor Exec,
+          class Resolved = detail::ResolvedCopyPolicy<Policy, ValueOf<Src>>>
+void gridTransform(const Src& src, Dst&& dst, const Op& op, const Exec& executor) {
+  detail::copy<Resolved>("gridTransform", transformPtr(src, op), detail::viewOf(dst), detail::extentOf(src), executor);
+}
+
+}  // namespace gpuprim

@@ -1,0 +1,139 @@
+#pragma once
+
+#include <gpuprim/core/launch.hpp>
+#include <gpuprim/ptr2d/detail/adaptor.hpp>
+#include <gpuprim/util/array.hpp>
+#include <gpuprim/util/integer.hpp>
+
+GPUPRIM_STRICT_CALLS_BEGIN
+namespace gpuprim::detail {
+
+/// Numbers an image's packets row by row and gives each block a run of them, so that narrow images fill a block too.
+template <class Policy, Readable Src, Images Dst>
+class CopyTile {
+ public:
+  static constexpr int threads = Policy::threads;
+  using Shared = NoShared;
+
+  CopyTile(const Src& src, const Dst& dst)
+      : src_(src),
+        dst_(dst),
+        packetsPerRow_(divideUp(int{dst.cols}, length)),
+        bandRows_(clamp(max_band_packets / packetsPerRow_.divisor(), 1, int{dst.rows})) {}
+
+  TileGrid grid() const {
+    return {divideUp(bandRows_ * packetsPerRow_.divisor(), tile_packets), (dst_.rows - 1) / bandRows_ + 1,
+            countOf(dst_)};
+  }
+
+  template <class Block>
+  GPUPRIM_HD void operator()(const Block& block, Shared& /*shared*/) const {
+    const auto& src = itemOf(src_, block.item);
+    const auto& dst = itemOf(dst_, block.item);
+    const int top = block.y * bandRows_;
+    const int bandPackets = lesser(bandRows_, dst.rows - top) * packetsPerRow_.divisor();
+    const Run run{packetsPerRow_, top, block.x * tile_packets, bandPackets - block.x * tile_packets};
+    if (run.packets <= 0) return;
+    block.phase([&](int thread) {
+      if (dst.cols >= length && packetsAligned<length>(src) && packetsAligned<length>(dst)) {
+        copyPackets(src, dst, run, thread);
+      } else {
+        copyElements(src, dst, run, thread);
+      }
+    });
+  }
+
+ private:
+  using Value = ValueOf<Src>;
+  static constexpr int length =
+      lesser(packet_length<largest_element_bytes<Src>>, store_length<largest_element_bytes<Dst>>);
+  static constexpr int per_thread = Policy::packets_per_thread;
+  static constexpr int tile_packets = threads * per_thread;
+  // Rows are grouped in bands, within which packet numbers fit an int.
+  static constexpr int max_band_packets = 1 << 30;
+
+  struct Position {
+    int y;
+    int x;
+  };
+
+  /// The packets of a band from this block's first on.
+  struct Run {
+    const FastDivisor& packetsPerRow;
+    int top;
+    int first;
+    int packets;
+
+    /// Where a packet starts. Numbers past the end give the last packet, so that loads need no branch.
+    GPUPRIM_HD Position operator[](int packet) const {
+      const Division place = packetsPerRow.divide(first + lesser(packet, packets - 1));
+      return {top + place.quotient, place.remainder * length};
+    }
+  };
+
+  template <Source In, Images Out>
+  GPUPRIM_HD static void copyPackets(const In& src, const Out& dst, const Run& run, int thread) {
+    const int wholeCols = alignDown(int{dst.cols}, length);
+    Array<Packet<Value, length>, per_thread> loaded;
+    GPUPRIM_UNROLL
+    for (int i = 0; i < per_thread; ++i) {
+      const Position at = run[thread + i * threads];
+      loaded[i] = loadPacket<length>(src, at.y, lesser(at.x, wholeCols - length));
+    }
+    issueLoads();
+    GPUPRIM_UNROLL
+    for (int i = 0; i < per_thread; ++i) {
+      const Position at = run[thread + i * threads];
+      if (thread + i * threads < run.packets && at.x < wholeCols) storePacket(dst, at.y, at.x, loaded[i]);
+    }
+    if (wholeCols != dst.cols) copyRowEnds(src, dst, run, thread);
+  }
+
+  /// The partial packets at the ends of the run's rows, one element per thread.
+  template <Source In, Images Out>
+  GPUPRIM_HD static void copyRowEnds(const In& src, const Out& dst, const Run& run, int thread) {
+    const int wholeCols = alignDown(int{dst.cols}, length);
+    const int top = run[0].y;
+    const Position last = run[tile_packets - 1];
+    const int rowEnds = last.y - top + (last.x == wholeCols ? 1 : 0);
+    GPUPRIM_NO_UNROLL
+    for (int i = thread; i < rowEnds * length; i += threads) {
+      const int y = top + i / length;
+      const int x = wholeCols + i % length;
+      if (x < dst.cols) store(dst, y, x, src(y, x));
+    }
+  }
+
+  template <Source In, Images Out>
+  GPUPRIM_HD static void copyElements(const In& src, const Out& dst, const Run& run, int thread) {
+    constexpr int in_flight = lesser(8, lowestBit(per_thread * length));
+    const int elements = lesser(run.packets, tile_packets) * length;
+    const auto positionOf = [&](int element) {
+      const Position packet = run[element / length];
+      return Position{packet.y, packet.x + element % length};
+    };
+    GPUPRIM_NO_UNROLL
+    for (int first = thread; first < elements; first += in_flight * threads) {
+      Array<Packet<Value, 1>, in_flight> loaded{};
+      GPUPRIM_UNROLL
+      for (int i = 0; i < in_flight; ++i) {
+        const Position at = positionOf(first + i * threads);
+        loaded[i].set(0, src(at.y, lesser(at.x, dst.cols - 1)));
+      }
+      issueLoads();
+      GPUPRIM_UNROLL
+      for (int i = 0; i < in_flight; ++i) {
+        const Position at = positionOf(first + i * threads);
+        if (first + i * threads < elements && at.x < dst.cols) store(dst, at.y, at.x, loaded[i][0]);
+      }
+    }
+  }
+
+  Src src_;
+  Dst dst_;
+  FastDivisor packetsPerRow_;
+  int bandRows_;
+};
+
+}  // namespace gpuprim::detail
+GPUPRIM_STRICT_CALLS_END

@@ -1,0 +1,175 @@
+// The inner loop of every filter: slides taps along a line, keeping several sums and their inputs in registers.
+// Each sum takes its taps in ascending order, so its bits depend neither on the policy nor on the form of the taps.
+#pragma once
+
+#include <cmath>
+#include <concepts>
+#include <gpuprim/core/launch.hpp>
+#include <gpuprim/grid/detail/stage.hpp>
+#include <gpuprim/grid/detail/stencil.hpp>
+#include <gpuprim/ptr2d/detail/adaptor.hpp>
+#include <gpuprim/util/array.hpp>
+#include <gpuprim/util/saturate_cast.hpp>
+
+GPUPRIM_STRICT_CALLS_BEGIN
+namespace gpuprim::detail {
+
+/// The neighbouring results that one thread stores.
+inline constexpr int filter_thread_cols = 4;
+
+template <std::floating_point Real>
+GPUPRIM_HD Real multiplyAdd(Real a, Real b, Real c) {
+#if defined(__CUDA_ARCH__) || defined(__FP_FAST_FMA)
+  return std::fma(a, b, c);
+#else
+  return a * b + c;  // without the instruction, std::fma is a slow library call
+#endif
+}
+
+template <Pixel Sum, std::floating_point Real>
+GPUPRIM_HD void accumulate(Sum& sum, Real tap, const Sum& value) {
+  sum = mapChannelsTo<Sum>([tap](Real v, Real s) { return multiplyAdd(tap, v, s); }, value, sum);
+}
+
+template <Pixel Sum, int N, std::floating_point Real>
+GPUPRIM_HD void accumulate(Array<Sum, N>& sums, Real tap, const Array<Sum, N>& values) {
+  GPUPRIM_UNROLL
+  for (int i = 0; i < N; ++i) accumulate(sums[i], tap, values[i]);
+}
+
+/// N staged elements, converted to the type of the sums.
+template <Pixel Sum, Pixel T, int N>
+GPUPRIM_HD Array<Sum, N> loadWidened(const std::byte* row, int index) {
+  const auto packet = loadShared<T, N>(row, index);
+  Array<Sum, N> widened;
+  GPUPRIM_UNROLL
+  for (int i = 0; i < N; ++i) widened[i] = saturate_cast<Sum>(packet[i]);
+  return widened;
+}
+
+/// `sums[i] += tap(k) * line[Skip + i + k]` for k < Count. `fetch(j)` gives the Group inputs from `line[j]`.
+template <int Group, int Count, int Skip, class Lane, int Outputs, class Tap, class Fetch>
+GPUPRIM_HD void slideUnrolled(Array<Lane, Outputs>& sums, const Tap& tap, const Fetch& fetch) {
+  GPUPRIM_UNROLL
+  for (int first = alignDown(Skip, Group); first < Skip + Count + Outputs - 1; first += Group) {
+    const Array<Lane, Group> inputs = fetch(first);
+    GPUPRIM_UNROLL
+    for (int j = 0; j < Group; ++j) {
+      GPUPRIM_UNROLL
+      for (int i = 0; i < Outputs; ++i) {
+        const int k = first + j - Skip - i;
+        if (k >= 0 && k < Count) accumulate(sums[i], tap(k), inputs[j]);
+      }
+    }
+  }
+}
+
+/// The same for a count and a skip that are known only at run time. The inputs sit in a ring of registers, and one
+/// turn of the ring is unrolled. Missing taps are skipped, not zero, so that a NaN spreads no further than it should.
+template <int Group, class Lane, int Outputs, class Tap, class Fetch>
+GPUPRIM_HD void slideRolled(Array<Lane, Outputs>& sums, int count, int skip, const Tap& tap, const Fetch& fetch) {
+  constexpr int ring_size = alignUp(Outputs + Group - 1, Group);
+  Array<Lane, ring_size> ring{};
+  int base = alignDown(skip, Group);
+  const auto refill = [&](int offset) {
+    const Array<Lane, Group> inputs = fetch(base + offset);
+    GPUPRIM_UNROLL
+    for (int j = 0; j < Group; ++j) ring[(offset + j) % ring_size] = inputs[j];
+  };
+  GPUPRIM_UNROLL
+  for (int offset = 0; offset < Outputs - 1; offset += Group) refill(offset);
+
+  GPUPRIM_NO_UNROLL
+  for (int firstTap = base - skip;; firstTap += ring_size, base += ring_size) {
+    const int lastStep = count - 1 - firstTap;
+    GPUPRIM_UNROLL
+    for (int step = 0; step < ring_size; ++step) {
+      if ((step + Outputs - 1) % Group == 0) refill(step + Outputs - 1);
+      if (step < Group - 1 && firstTap + step < 0) continue;
+      const auto weight = tap(firstTap + step);
+      GPUPRIM_UNROLL
+      for (int i = 0; i < Outputs; ++i) accumulate(sums[i], weight, ring[(step + i) % ring_size]);
+      if (step == lastStep) return;
+    }
+  }
+}
+
+/// Slides `count` taps of an axis along a line whose first input is `line[skip]`. On a FixedAxis, `count` is all its
+/// taps and `skip` is the distance from a multiple of Granule to its first input.
+template <int Group, int Granule, class A, class Lane, int Outputs, class Tap, class Fetch>
+GPUPRIM_HD void slide(Array<Lane, Outputs>& sums, [[maybe_unused]] int count, [[maybe_unused]] int skip, const Tap& tap,
+                      const Fetch& fetch) {
+  if constexpr (Fixed<A>) {
+    slideUnrolled<Group, A::count, alignUp(A::anchor, Granule) - A::anchor>(sums, tap, fetch);
+  } else {
+    slideRolled<Group>(sums, count, skip, tap, fetch);
+  }
+}
+
+/// Rows of `filter_thread_cols` results each: what one thread computes.
+template <Pixel Sum, int Rows>
+using ThreadSums = Array<Array<Sum, filter_thread_cols>, Rows>;
+
+/// Slides taps down rows of T that are `pitch` bytes apart.
+template <class A, Pixel T, Pixel Sum, int Rows, class Tap>
+GPUPRIM_HD void slideDown(ThreadSums<Sum, Rows>& sums, const std::byte* top, int pitch, int count, const Tap& tap) {
+  slide<1, 1, A>(sums, count, 0, tap, [&](int row) {
+    return ThreadSums<Sum, 1>{{loadWidened<Sum, T, filter_thread_cols>(top + row * pitch, 0)}};
+  });
+}
+
+/// Stores those of a thread's results that lie inside `dst`.
+template <Images Dst, Pixel Sum, int Rows>
+GPUPRIM_HD void storeSums(const Dst& dst, int y, int x, const ThreadSums<Sum, Rows>& sums) {
+  if (y + Rows <= dst.rows && x + filter_thread_cols <= dst.cols && packetsAligned<filter_thread_cols>(dst)) {
+    GPUPRIM_UNROLL
+    for (int r = 0; r < Rows; ++r) {
+      storePacket(dst, y + r, x, makePacket<filter_thread_cols>([&](int c) { return sums[r][c]; }));
+    }
+    return;
+  }
+  GPUPRIM_UNROLL
+  for (int r = 0; r < Rows; ++r) {
+    GPUPRIM_UNROLL
+    for (int c = 0; c < filter_thread_cols; ++c) {
+      if (y + r < dst.rows && x + c < dst.cols) store(dst, y + r, x + c, sums[r][c]);
+    }
+  }
+}
+
+/// What the filter bodies share: the block's shape, and how rows of the source are staged.
+template <class Policy, Pixel T>
+struct FilterTiling {
+  static constexpr int tile_cols = Policy::tile_cols;
+  static constexpr int tile_rows = Policy::tile_rows;
+  static constexpr int thread_rows = Policy::rows_per_thread;
+  static constexpr int threads_per_row = tile_cols / filter_thread_cols;
+  static constexpr int threads = threads_per_row * (tile_rows / thread_rows);
+  static constexpr int granule = greater(elements_per_whole_sectors<T>, filter_thread_cols);
+
+  static TileGrid gridOver(Extent result) {
+    return {divideUp(result.cols, tile_cols), divideUp(result.rows, tile_rows), result.count};
+  }
+
+  /// The block's results, clipped to the image.
+  template <Images Out>
+  GPUPRIM_HD static Rect outputsOf(TileIndex index, const Out& out) {
+    const int x = index.x * tile_cols;
+    const int y = index.y * tile_rows;
+    return {x, y, lesser(tile_cols, out.cols - x), lesser(tile_rows, out.rows - y)};
+  }
+
+  GPUPRIM_HD static int firstRowOf(int thread) { return thread / threads_per_row * thread_rows; }
+  GPUPRIM_HD static int firstColOf(int thread) { return thread % threads_per_row * filter_thread_cols; }
+
+  /// The bytes of a staged row that serves `taps` taps, the first of whose inputs comes `skip` elements in.
+  GPUPRIM_HD static constexpr int stagedRowBytes(int taps, int skip) {
+    return alignUp(skip + tile_cols + taps - 1, granule) * int{sizeof(T)};
+  }
+
+  /// How far into a staged row the first input lies, for taps that start `anchor` to the left of the result.
+  GPUPRIM_HD static constexpr int skipFor(int anchor) { return alignUp(anchor, granule) - anchor; }
+};
+
+}  // namespace gpuprim::detail
+GPUPRIM_STRICT_CALLS_END

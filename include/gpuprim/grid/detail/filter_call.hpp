@@ -1,0 +1,99 @@
+// Between the public filters and their bodies: the checks, and the choice of one launch or two.
+#pragma once
+
+#include <cstddef>
+#include <gpuprim/core/scratch.hpp>
+#include <gpuprim/grid/detail/check.hpp>
+#include <gpuprim/grid/detail/separable_tile.hpp>
+#include <gpuprim/grid/detail/stencil_tile.hpp>
+#include <gpuprim/grid/filter_policy.hpp>
+#include <gpuprim/ptr2d/batch.hpp>
+
+namespace gpuprim::detail {
+
+template <class Policy, template <class, int, class> class Tuning, Readable Src, int Taps, class... TapForms>
+constexpr auto filterPolicyFor() {
+  static_assert(Bordered<Src>, "gpuprim: a filter needs a border; wrap the source, as in brdReflect101(src)");
+  static_assert(Pixel<ValueOf<Src>>,
+                "gpuprim: a filter reads pixels of 1 to 4 channels; combine a zip with transformPtr, and put a mask on "
+                "the destination");
+  return resolveFilterPolicy<Policy, Tuning<ValueOf<Src>, Taps, RealOf<ValueOf<Src>, TapForms...>>>();
+}
+
+template <class Taps, Images Dst>
+void checkTapMemory(const char* function, const char* name, const Taps& taps, const Dst& dst) {
+  const auto memory = taps.memory();
+  checkArgument(function, name, memory);
+  checkApart(function, {name}, memory, wholeOf(memory), dst);
+}
+
+template <class Policy, std::floating_point Real, Readable Src, Images Dst, class Taps, Executor Exec>
+void launchStencil(const char* function, const Src& src, const Dst& dst, const Taps& taps, const Exec& executor) {
+  using Body = StencilTile<Policy, Real, Src, Dst, Taps>;
+  launch(function, Body(src, dst, taps), Body::gridOver(extentOf(dst)), executor);
+}
+
+template <class Policy, std::floating_point Real, Readable Src, Images Dst, class Taps, Executor Exec>
+void filter(const char* function, const Src& src, const Dst& dst, const Taps& taps, const Exec& executor) {
+  checkCall<Exec, MakeVec<Real, channel_count<ValueOf<Src>>>>(function, src, dst, extentOf(src));
+  if (isEmpty(extentOf(dst))) return;
+  checkApart(function, {"src"}, src, taps.inputsOf(wholeOf(src)), dst);
+  checkTapMemory(function, "taps", taps, dst);
+  launchStencil<Policy, Real>(function, src, dst, taps, executor);
+}
+
+/// Filters rows into scratch memory, then its columns. The scratch image includes the rows of the border, so that
+/// the result is right for any border and for a window.
+template <class Policy, std::floating_point Real, Readable Src, Images Dst, class RowTaps, class ColumnTaps,
+          Executor Exec>
+void filterInTwoPasses(const char* function, const Src& src, const Dst& dst, const RowTaps& rowTaps,
+                       const ColumnTaps& columnTaps, const Exec& executor) {
+  using Sum = MakeVec<Real, channel_count<ValueOf<Src>>>;
+  const Rect between = columnTaps.inputsOf(wholeOf(dst));
+  const std::size_t step = alignUp<std::size_t>(static_cast<std::size_t>(between.width) * sizeof(Sum), 128);
+  const auto rows = static_cast<std::size_t>(between.height);
+  const auto count = static_cast<std::size_t>(countOf(dst));
+  if (step > max_span_bytes / rows / count) {
+    refuse(function, "scratch for ", count, " images of ", rows, "x", between.width, " overflows the address space");
+  }
+  // The anchors shift the image down into the scratch rows, and up again.
+  const Stencil<OneTapAt, typename RowTaps::X, decltype(rowTaps.values)> firstPass{
+      {columnTaps.y.anchor}, rowTaps.x, rowTaps.values};
+  const Stencil<Axis, FixedAxis<1>, decltype(columnTaps.values)> secondPass{
+      {columnTaps.y.count, 0}, {}, columnTaps.values};
+  withScratch(function, executor, step * rows * count, [&](std::byte* scratch) {
+    const PtrStepSz<Sum> first(between.height, between.width, reinterpret_cast<Sum*>(scratch), step);
+    const auto filtered = batchPtr(first, countOf(dst), step * rows);
+    checkApart(function, {"dst", "the workspace"}, dst, wholeOf(dst), filtered);
+    checkApart(function, {"src", "the workspace"}, src, rowTaps.inputsOf(between), filtered);
+    launchStencil<Policy, Real>(function, src, filtered, firstPass, executor);
+    launchStencil<Policy, Real>(function, filtered, dst, secondPass, executor);
+  });
+}
+
+template <class Policy, Readable Src, Images Dst, LineTaps RowForm, LineTaps ColumnForm, Executor Exec>
+void filterSeparably(const Src& src, const Dst& dst, const RowForm& rowForm, const ColumnForm& columnForm,
+                     const Exec& executor) {
+  constexpr const char* function = "gridSeparableFilter";
+  using Real = RealOf<ValueOf<Src>, RowForm, ColumnForm>;
+  const auto rowTaps = rowStencil<Real>(function, "rowTaps", rowForm);
+  const auto columnTaps = asColumn(rowStencil<Real>(function, "columnTaps", columnForm));
+  checkCall<Exec, MakeVec<Real, channel_count<ValueOf<Src>>>>(function, src, dst, extentOf(src));
+  if (isEmpty(extentOf(dst))) return;
+  checkApart(function, {"src"}, src, rowTaps.inputsOf(columnTaps.inputsOf(wholeOf(src))), dst);
+  checkTapMemory(function, "rowTaps", rowTaps, dst);
+  checkTapMemory(function, "columnTaps", columnTaps, dst);
+
+  if constexpr (static_taps_of_both<RowForm, ColumnForm> == dynamic_taps) {
+    if (rowTaps.x.count > max_fused_taps || columnTaps.y.count > max_fused_taps) {
+      return filterInTwoPasses<Policy, Real>(function, src, dst, rowTaps, columnTaps, executor);
+    }
+  }
+  // Smaller copies of the taps, because a launch takes longer with every byte of its parameters.
+  auto fusedRow = rowStencil<Real, max_fused_taps>(function, "rowTaps", rowForm);
+  auto fusedColumn = asColumn(rowStencil<Real, max_fused_taps>(function, "columnTaps", columnForm));
+  using Body = SeparableTile<Policy, Real, Src, Dst, decltype(fusedRow), decltype(fusedColumn)>;
+  launch(function, Body(src, dst, fusedRow, fusedColumn), Body::gridOver(extentOf(dst)), executor);
+}
+
+}  // namespace gpuprim::detail

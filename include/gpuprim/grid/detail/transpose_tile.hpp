@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cstddef>
+#include <gpuprim/core/launch.hpp>
+#include <gpuprim/grid/detail/stage.hpp>
+#include <gpuprim/ptr2d/detail/adaptor.hpp>
+
+GPUPRIM_STRICT_CALLS_BEGIN
+namespace gpuprim::detail {
+
+/// Stages a square tile by rows, then writes its columns as packets.
+template <class Policy, Readable Src, Images Dst>
+struct TransposeTile {
+  using T = ValueOf<Src>;
+  using Shared = SharedBytes;
+  static constexpr int tile = Policy::tile_dim;
+  static constexpr int threads = tile * Policy::block_dim_y;
+  static constexpr int granule = lesser(lowestBit(tile), widest_access);
+  /// The elements in one stored packet.
+  static constexpr int length =
+      lesser(granule, lesser(packet_length<sizeof(T)>, store_length<largest_element_bytes<Dst>>));
+  /// Small elements are read from shared memory as whole words, so a thread takes that many columns.
+  static constexpr int columns = lesser(granule, 4 / lesser(accessWidth(sizeof(T)), 4));
+
+  /// Lanes read rows that are `length` apart. The extra sector every `length` rows keeps them in different banks.
+  GPUPRIM_HD static constexpr int rowOffset(int row) {
+    return row * oddPitch(tile * int{sizeof(T)}, sector_bytes) + (length > 1 ? row / length * sector_bytes : 0);
+  }
+
+  static constexpr int sharedBytes() { return rowOffset(tile); }
+  static_assert(sharedBytes() <= max_shared_bytes,
+                "gpuprim: a tile of these elements needs more than 64 KiB of shared memory; choose a smaller tile_dim");
+
+  Src src;
+  Dst dst;
+
+  template <class Block>
+  GPUPRIM_HD void operator()(const Block& block, Shared& shared) const {
+    const auto& in = itemOf(src, block.item);
+    const auto& out = itemOf(dst, block.item);
+    const Rect region = regionOf(block, in);
+    if (region.width <= 0 || region.height <= 0) return;
+
+    stage<StageShape<tile, tile, granule>>(block, in, {region.x, region.y, region.width, region.height},
+                                           [&](int row) { return shared.data() + rowOffset(row); });
+    block.phase([&](int thread) {
+      // With constant bounds, a whole tile needs no tests.
+      if (region.width == tile && region.height == tile) {
+        const Rect whole{region.x, region.y, tile, tile};
+        if (packetsAligned<length>(out)) return storePackets(shared.data(), out, whole, thread);
+        return storeElements(shared.data(), out, whole, 0, thread);
+      }
+      const int packetRows = packetsAligned<length>(out) ? alignDown(region.height, length) : 0;
+      if (packetRows > 0) storePackets(shared.data(), out, {region.x, region.y, region.width, packetRows}, thread);
+      if (packetRows < region.height) storeElements(shared.data(), out, region, packetRows, thread);
+    });
+  }
+
+ private:
+  template <Source In>
+  GPUPRIM_HD static Rect regionOf(TileIndex index, const In& in) {
+    // Tiles are numbered along the destination's rows: neighbouring writes gain more than neighbouring reads.
+    const int x = index.y * tile;
+    const int y = index.x * tile;
+    return {x, y, lesser(tile, in.cols - x), lesser(tile, in.rows - y)};
+  }
+
+  template <Images Out>
+  GPUPRIM_HD static void storePackets(const std::byte* staged, const Out& out, Rect region, int thread) {
+    constexpr int packets_per_column = tile / length;
+    constexpr int tasks = packets_per_column * (tile / columns);
+    GPUPRIM_UNROLL
+    for (int round = 0; round < divideUp(tasks, threads); ++round) {
+      const int task = thread + round * threads;
+      const int row = task % packets_per_column * length;
+      const int column = task / packets_per_column * columns;
+      if (row >= region.height || column >= region.width) continue;
+      Array<Packet<T, columns>, length> words;
+      GPUPRIM_UNROLL
+      for (int i = 0; i < length; ++i)
+        words[i] = loadShared<T, columns>(staged + rowOffset(row) + rowOffset(i), column);
+      GPUPRIM_UNROLL
+      for (int j = 0; j < columns; ++j) {
+        if (column + j >= region.width) break;
+        storePacket(out, region.x + column + j, region.y + row, makePacket<length>([&](int i) { return words[i][j]; }));
+      }
+    }
+  }
+
+  template <Images Out>
+  GPUPRIM_HD static void storeElements(const std::byte* staged, const Out& out, Rect region, int firstRow, int thread) {
+    const int row = firstRow + thread % tile;
+    if (row >= region.height) return;
+    for (int done = 0; done < region.width; done += Policy::block_dim_y) {
+      const int column = done + thread / tile;
+      if (column >= region.width) return;
+      store(out, region.x + column, region.y + row, loadShared<T, 1>(staged + rowOffset(row), column)[0]);
+    }
+  }
+};
+
+}  // namespace gpuprim::detail
+GPUPRIM_STRICT_CALLS_END

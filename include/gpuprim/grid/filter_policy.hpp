@@ -1,0 +1,89 @@
+// The policy that all linear filters share, and its defaults.
+#pragma once
+
+#include <concepts>
+#include <gpuprim/core/launch.hpp>
+#include <gpuprim/grid/tuning.hpp>
+#include <type_traits>
+
+namespace gpuprim {
+
+/// A block computes `tile_rows` x `tile_cols` results, and each of its threads `rows_per_thread` x 4 of them.
+template <int TileCols, int TileRows, int RowsPerThread>
+struct FilterPolicy {
+  static_assert(TileCols >= 16 && TileCols % 16 == 0, "gpuprim: choose a multiple of 16 for tile_cols");
+  static_assert(RowsPerThread >= 1 && TileRows >= 1 && TileRows % RowsPerThread == 0,
+                "gpuprim: choose a multiple of rows_per_thread for tile_rows");
+  static_assert(TileCols / 4 * TileRows <= detail::max_block_threads * RowsPerThread,
+                "gpuprim: a block has tile_cols / 4 * tile_rows / rows_per_thread threads; raise rows_per_thread or "
+                "shrink the tile until that is at most 1024");
+
+  static constexpr int tile_cols = TileCols;
+  static constexpr int tile_rows = TileRows;
+  static constexpr int rows_per_thread = RowsPerThread;
+};
+
+/// Stands for the filter's own tuning trait: RowFilterTuning, ColumnFilterTuning and so on.
+struct DefaultFilterPolicy {};
+
+namespace detail {
+
+/// Tiles that fit into shared memory with 63 taps; `Narrow` is the choice for sums of a single float.
+template <Pixel T, std::floating_point Real, class Narrow>
+constexpr auto filterPolicyBySize() {
+  constexpr std::size_t bytes = channel_count<T> * sizeof(Real);
+  if constexpr (bytes <= 4) {
+    return Narrow{};
+  } else if constexpr (bytes <= 8) {
+    return FilterPolicy<64, 32, 4>{};
+  } else if constexpr (bytes <= 16) {
+    return FilterPolicy<32, 32, (bytes <= 12 ? 4 : 2)>{};
+  } else {
+    return FilterPolicy<16, 16, 1>{};
+  }
+}
+
+template <Pixel T, int Taps, std::floating_point Real>
+using DefaultStencilPolicy =
+    decltype(filterPolicyBySize<
+             T, Real, std::conditional_t<Taps == dynamic_taps, FilterPolicy<64, 64, 8>, FilterPolicy<128, 32, 4>>>());
+
+/// Where memory bounds the filter, small tiles overlap loads best. Where arithmetic does, tall ones repeat least halo.
+template <Pixel T, int Taps, std::floating_point Real>
+constexpr auto defaultSeparablePolicy() {
+  constexpr bool fixed = Taps != dynamic_taps;
+  if constexpr (channel_count<T> == 3 && std::same_as<Real, float> && fixed && Taps <= 15) {
+    return FilterPolicy<64, 32, 4>{};
+  } else if constexpr (fixed && Taps > 21) {
+    return filterPolicyBySize<T, Real, FilterPolicy<64, 128, 8>>();
+  } else if constexpr (fixed && sizeof(T) == 4) {
+    return filterPolicyBySize<T, Real, FilterPolicy<64, (Taps <= 9 ? 32 : 64), 4>>();
+  } else {
+    return filterPolicyBySize<T, Real, FilterPolicy<64, 64, 8>>();
+  }
+}
+
+template <class Policy, class Tuning>
+constexpr auto resolveFilterPolicy() {
+  using Chosen = std::conditional_t<std::same_as<Policy, DefaultFilterPolicy>, Tuning, Policy>;
+  static_assert(
+      requires { int{Chosen::tile_cols} + int{Chosen::tile_rows} + int{Chosen::rows_per_thread}; },
+      "gpuprim: give a filter policy the constants tile_cols, tile_rows and rows_per_thread");
+  return FilterPolicy<Chosen::tile_cols, Chosen::tile_rows, Chosen::rows_per_thread>{};
+}
+
+}  // namespace detail
+
+template <class T, int Taps, class Real>
+struct RowFilterTuning : detail::DefaultStencilPolicy<T, Taps, Real> {};
+
+template <class T, int Taps, class Real>
+struct ColumnFilterTuning : detail::DefaultStencilPolicy<T, Taps, Real> {};
+
+template <class T, int Taps, class Real>
+struct SeparableFilterTuning : decltype(detail::defaultSeparablePolicy<T, Taps, Real>()) {};
+
+template <class T, int Taps, class Real>
+struct Filter2DTuning : detail::DefaultStencilPolicy<T, Taps, Real> {};
+
+}  // namespace gpuprim

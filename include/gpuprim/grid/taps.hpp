@@ -1,0 +1,145 @@
+// The forms in which filters take their taps, and makers of common ones.
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <concepts>
+#include <cstddef>
+#include <gpuprim/core/error.hpp>
+#include <gpuprim/core/footprint.hpp>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+namespace gpuprim {
+
+/// The most taps that can travel in a kernel's parameters. Pass longer ones as `deviceTaps`.
+inline constexpr int max_taps_by_value = 256;
+
+/// Taps in memory that the executor can read. They are read when the filter runs, not when it is queued.
+template <std::floating_point T>
+struct DeviceTaps {
+  using value_type = T;
+
+  const T* data;
+  int count;
+};
+
+template <std::floating_point T>
+DeviceTaps<T> deviceTaps(const T* data, int count) {
+  return {data, count};
+}
+
+namespace detail {
+
+template <class Values>
+concept HostTapValues = requires(const Values& values) {
+  requires std::is_arithmetic_v<std::remove_cvref_t<decltype(*std::data(values))>>;
+  std::size(values);
+};
+
+}  // namespace detail
+
+/// A std::array, span, vector or other run of numbers on the host, or DeviceTaps.
+template <class Values>
+concept TapValues = detail::HostTapValues<Values> || std::same_as<Values, DeviceTaps<typename Values::value_type>>;
+
+/// Taps with an anchor: the index of the tap that lies over the output pixel. Bare values are anchored at count / 2.
+template <TapValues Values>
+struct Taps {
+  Values values;
+  int anchor;
+};
+
+/// `rows` x `cols` taps, row by row, anchored at the centre unless told otherwise.
+template <TapValues Values>
+struct Taps2D {
+  Values values;
+  int rows;
+  int cols;
+  int anchorY = rows / 2;
+  int anchorX = cols / 2;
+};
+
+// clang-format off
+template <TapValues Values> Taps(Values, int) -> Taps<Values>;
+template <class T, std::size_t N> Taps(T (&)[N], int) -> Taps<std::span<T, N>>;
+template <TapValues Values, class... Ints> Taps2D(Values, int, int, Ints...) -> Taps2D<Values>;
+template <class T, std::size_t N, class... Ints> Taps2D(T (&)[N], int, int, Ints...) -> Taps2D<std::span<T, N>>;
+// clang-format on
+
+namespace detail {
+
+inline std::size_t checkedTapCount(const char* function, int count) {
+  if (count < 1 || count > max_taps) refuse(function, "count is ", count, ", but must be from 1 to ", max_taps);
+  return static_cast<std::size_t>(count);
+}
+
+template <int Count, std::floating_point T>
+std::array<T, Count> toArray(const std::vector<T>& taps) {
+  std::array<T, Count> fixed{};
+  for (std::size_t i = 0; i < fixed.size(); ++i) fixed[i] = taps[i];
+  return fixed;
+}
+
+}  // namespace detail
+
+/// A sampled Gaussian that sums to 1. For an odd count, it equals cv::getGaussianKernel.
+template <std::floating_point T = float>
+std::vector<T> gaussianTaps(int count, double sigma) {
+  std::vector<T> taps(detail::checkedTapCount("gaussianTaps", count));
+  if (!(sigma > 0) || std::isinf(sigma))
+    detail::refuse("gaussianTaps", "sigma is ", sigma, ", but must be finite and positive");
+  // Relative to the middle taps, which keeps the sum from underflowing however small sigma is.
+  const double nearest = count % 2 == 0 ? 0.5 : 0;
+  const auto weight = [&](int i) {
+    const double distance = i - (count - 1) / 2.0;
+    return std::exp((nearest * nearest - distance * distance) / sigma / sigma / 2);
+  };
+  double sum = 0;
+  for (int i = 0; i < count; ++i) sum += weight(i);
+  for (int i = 0; i < count; ++i) taps[static_cast<std::size_t>(i)] = static_cast<T>(weight(i) / sum);
+  return taps;
+}
+
+template <int Count, std::floating_point T = float>
+std::array<T, Count> gaussianTaps(double sigma) {
+  return detail::toArray<Count>(gaussianTaps<T>(Count, sigma));
+}
+
+/// `count` equal taps that sum to 1.
+template <std::floating_point T = float>
+std::vector<T> boxTaps(int count) {
+  return std::vector<T>(detail::checkedTapCount("boxTaps", count), T{1} / static_cast<T>(count));
+}
+
+template <int Count, std::floating_point T = float>
+std::array<T, Count> boxTaps() {
+  return detail::toArray<Count>(boxTaps<T>(Count));
+}
+
+/// One axis of a Sobel operator, unscaled: order 0 smooths with {1, 2, 1}, and order 1 is {-1, 0, 1}.
+template <int Count = 3, std::floating_point T = float>
+std::array<T, Count> sobelTaps(int order) {
+  static_assert(Count >= 3 && Count <= 31 && Count % 2 == 1, "gpuprim: choose an odd count of Sobel taps from 3 to 31");
+  if (order < 0 || order >= Count)
+    detail::refuse("sobelTaps", "order is ", order, ", but must be from 0 to ", Count - 1);
+  // The coefficients of (z - 1)^order (z + 1)^(Count - 1 - order).
+  std::vector<double> product(Count);
+  product[0] = 1;
+  for (int factor = 0; factor < Count - 1; ++factor) {
+    const double constant = factor < order ? -1 : 1;
+    for (std::size_t i = Count - 1; i > 0; --i) product[i] = product[i - 1] + constant * product[i];
+    product[0] *= constant;
+  }
+  return detail::toArray<Count>(std::vector<T>(product.begin(), product.end()));
+}
+
+/// One axis of the Scharr operator, unscaled: order 0 smooths with {3, 10, 3}, and order 1 is {-1, 0, 1}.
+template <std::floating_point T = float>
+std::array<T, 3> scharrTaps(int order) {
+  if (order != 0 && order != 1) detail::refuse("scharrTaps", "order is ", order, ", but must be 0 or 1");
+  return order == 0 ? std::array<T, 3>{3, 10, 3} : std::array<T, 3>{-1, 0, 1};
+}
+
+}  // namespace gpuprim

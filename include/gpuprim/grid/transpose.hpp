@@ -1,0 +1,66 @@
+#pragma once
+
+#include <gpuprim/grid/detail/check.hpp>
+#include <gpuprim/grid/detail/transpose_tile.hpp>
+#include <gpuprim/grid/tuning.hpp>
+#include <gpuprim/ptr2d/batch.hpp>
+
+namespace gpuprim {
+
+/// A block of `tile_dim` x `block_dim_y` threads moves a tile of `tile_dim` x `tile_dim` elements.
+template <int TileDim, int BlockDimY>
+struct TransposePolicy {
+  static_assert(BlockDimY >= 1 && BlockDimY <= TileDim, "gpuprim: choose block_dim_y from 1 to tile_dim");
+  static_assert(TileDim * BlockDimY <= detail::max_block_threads,
+                "gpuprim: a block has tile_dim * block_dim_y threads; lower block_dim_y until that is at most 1024");
+
+  static constexpr int tile_dim = TileDim;
+  static constexpr int block_dim_y = BlockDimY;
+};
+
+/// Stands for TransposeTuning of the source's value type.
+struct DefaultTransposePolicy {};
+
+/// The largest tile of at most 16 KiB, and 512 threads if its elements take three bytes or more.
+template <class T>
+struct TransposeTuning {
+  static constexpr int tile_dim = [] {
+    std::size_t side = 128;
+    while (side > 1 && side * side * sizeof(T) > 16384) side /= 2;
+    return static_cast<int>(side);
+  }();
+  static constexpr int block_dim_y = detail::lesser((sizeof(T) <= 2 ? 256 : 512) / tile_dim, tile_dim);
+};
+
+namespace detail {
+
+template <class Policy, class T>
+constexpr auto resolveTransposePolicy() {
+  using Chosen = std::conditional_t<std::same_as<Policy, DefaultTransposePolicy>, TransposeTuning<T>, Policy>;
+  static_assert(
+      requires { int{Chosen::tile_dim} + int{Chosen::block_dim_y}; },
+      "gpuprim: give a transpose policy the constants tile_dim and block_dim_y");
+  return TransposePolicy<Chosen::tile_dim, Chosen::block_dim_y>{};
+}
+
+}  // namespace detail
+
+/// `dst(x, y) = saturate_cast(src(y, x))`, for any trivially copyable element. `dst` must not overlap `src`.
+template <class Policy = DefaultTransposePolicy, Readable Src, Images Dst, Executor Exec,
+          class Resolved = decltype(detail::resolveTransposePolicy<Policy, ValueOf<Src>>())>
+void gridTranspose(const Src& src, Dst&& dst, const Exec& executor) {
+  constexpr const char* function = "gridTranspose";
+  const auto& in = detail::viewOf(src);
+  const auto& out = detail::viewOf(dst);
+  const detail::Extent result{in.cols, in.rows, detail::countOf(in)};
+  detail::checkCall<Exec, ValueOf<Src>>(function, in, out, result);
+  if (detail::isEmpty(result)) return;
+  detail::checkApart(function, {"src"}, in, detail::wholeOf(in), out);
+
+  const detail::TileGrid grid{detail::divideUp(result.cols, Resolved::tile_dim),
+                              detail::divideUp(result.rows, Resolved::tile_dim), result.count};
+  using Body = detail::TransposeTile<Resolved, detail::ViewOf<const Src>, detail::ViewOf<Dst>>;
+  detail::launch(function, Body{in, out}, grid, detail::canonical(executor));
+}
+
+}  // namespace gpuprim

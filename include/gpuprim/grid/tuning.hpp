@@ -1,0 +1,26 @@
+// The traits that default policies come from. A header named in GPUPRIM_TUNING_HEADER may specialise them; each
+// primitive's own header defines the rest.
+#pragma once
+
+#include <gpuprim/util/vec_traits.hpp>
+
+namespace gpuprim {
+
+/// The tap count of a filter whose length is known only at run time.
+inline constexpr int dynamic_taps = 0;
+
+// T is the type of the source's values. A filter sums them in `Real`: float or double.
+// clang-format off
+template <class T> struct CopyTuning;
+template <class T> struct TransposeTuning;
+template <class T, int Taps, class Real = float> struct RowFilterTuning;
+template <class T, int Taps, class Real = float> struct ColumnFilterTuning;
+template <class T, int Taps, class Real = float> struct SeparableFilterTuning;
+template <class T, int Taps, class Real = float> struct Filter2DTuning;
+// clang-format on
+
+}  // namespace gpuprim
+
+#if defined(GPUPRIM_TUNING_HEADER)
+#include GPUPRIM_TUNING_HEADER
+#endif

@@ -1,0 +1,128 @@
+// How bodies and adaptors use a source or a sink, whichever of the optional members it has.
+#pragma once
+
+#include <cstddef>
+#include <gpuprim/core/executor.hpp>
+#include <gpuprim/core/footprint.hpp>
+#include <gpuprim/ptr2d/concepts.hpp>
+#include <gpuprim/util/packet.hpp>
+
+GPUPRIM_STRICT_CALLS_BEGIN
+namespace gpuprim::detail {
+
+template <class T>
+inline constexpr bool is_masked = false;
+template <class T>
+inline constexpr bool is_masked<Masked<T>> = true;
+
+/// A source whose values are those in memory, so that rows can be copied as bytes.
+template <class P>
+concept Pitched = requires(const P& p) {
+  { p.pitchedMemory().data } -> std::convertible_to<const ValueOf<P>*>;
+};
+
+/// A Pitched source whose border repeats whole rows: `storedRow(y)` is the row in memory that stands for any y.
+template <class P>
+concept RepeatsRows = Pitched<P> && requires(const P& p, int y) {
+  { p.storedRow(y) } -> std::same_as<int>;
+};
+
+/// Whether packets of N elements may be moved, inside the image, at columns that are multiples of N.
+template <int N, Images P>
+GPUPRIM_HD bool packetsAligned([[maybe_unused]] const P& image) {
+  if constexpr (requires { image.template packetsAligned<N>(); }) {
+    return image.template packetsAligned<N>();
+  } else {
+    return true;
+  }
+}
+
+template <int N, Source P>
+GPUPRIM_HD Packet<ValueOf<P>, N> loadPacket(const P& src, int y, int x) {
+  if constexpr (requires { src.template loadPacket<N>(y, x); }) {
+    return src.template loadPacket<N>(y, x);
+  } else {
+    return makePacket<N>([&](int i) { return src(y, x + i); });
+  }
+}
+
+template <Images P, class Value>
+GPUPRIM_HD void store(const P& dst, int y, int x, const Value& value) {
+  if constexpr (is_masked<Value>) {
+    if (value.selected) detail::store(dst, y, x, value.value);
+  } else if constexpr (HasValueType<P>) {
+    dst.store(y, x, saturate_cast<typename P::value_type>(value));
+  } else {
+    dst.store(y, x, value);
+  }
+}
+
+template <class P, class Value, int N>
+concept StoresPackets = !is_masked<Value> && requires(const P& dst, int y, int x, const Packet<Value, N>& packet) {
+  dst.storePacket(y, x, packet);
+};
+
+template <Images P, class Value, int N>
+GPUPRIM_HD void storePacket(const P& dst, int y, int x, const Packet<Value, N>& packet) {
+  if constexpr (requires { requires !is_masked<Value> && StoresPackets<P, typename P::value_type, N>; }) {
+    dst.storePacket(y, x, castPacket<typename P::value_type>(packet));
+  } else if constexpr (!HasValueType<P> && StoresPackets<P, Value, N>) {
+    dst.storePacket(y, x, packet);
+  } else {
+    GPUPRIM_UNROLL
+    for (int i = 0; i < N; ++i) detail::store(dst, y, x + i, packet[i]);
+  }
+}
+
+/// Calls `visit(Footprint)` for all memory that reading or writing `region` may touch, as far as P reports it.
+template <Images P, class Visit>
+void visitFootprints(const P& images, [[maybe_unused]] Rect region, [[maybe_unused]] const Visit& visit) {
+  if constexpr (requires { images.footprints(region, visit); }) images.footprints(region, visit);
+}
+
+template <Images P>
+Rect wholeOf(const P& images) {
+  return {0, 0, images.cols, images.rows};
+}
+
+#if defined(__CUDACC_EXTENDED_LAMBDA__)
+template <class T>
+inline constexpr bool is_device_lambda = __nv_is_extended_device_lambda_closure_type(T);
+#else
+template <class T>
+inline constexpr bool is_device_lambda = false;
+#endif
+
+/// Which executors can use a source, a sink or a functor.
+template <class T>
+inline constexpr Reach reach_of = [] {
+  if constexpr (requires { Reach{T::reach}; }) {
+    return T::reach;
+  } else {
+    return is_device_lambda<T> ? Reach::gpu : Reach::both;
+  }
+}();
+
+/// The size of the largest element that P moves to or from memory. It sets the length of packets.
+template <class P>
+inline constexpr std::size_t element_bytes_of = [] {
+  if constexpr (requires { P::element_bytes; }) {
+    return P::element_bytes;
+  } else if constexpr (HasValueType<P>) {
+    return sizeof(typename P::value_type);
+  } else if constexpr (Source<P>) {
+    return sizeof(ValueOf<P>);
+  } else {
+    return sizeof(float);
+  }
+}();
+
+template <Images... Ps>
+inline constexpr std::size_t largest_element_bytes = [] {
+  std::size_t largest = 1;
+  ((largest = greater(largest, element_bytes_of<ItemOf<Ps>>)), ...);
+  return largest;
+}();
+
+}  // namespace gpuprim::detail
+GPUPRIM_STRICT_CALLS_END

@@ -1,0 +1,142 @@
+// Views of pitched memory. They own nothing, and are cheap to copy.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <gpuprim/core/error.hpp>
+#include <gpuprim/core/executor.hpp>
+#include <gpuprim/core/footprint.hpp>
+#include <gpuprim/util/packet.hpp>
+#include <gpuprim/util/rect.hpp>
+#include <type_traits>
+
+namespace gpuprim {
+
+/// What an image in memory can hold. A const element makes a view read-only.
+template <class T>
+concept Element = std::is_trivially_copyable_v<T> && !std::is_array_v<T>;
+
+namespace detail {
+
+template <class T>
+GPUPRIM_HD T* advanceBytes(T* pointer, std::ptrdiff_t bytes) {
+  using Byte = std::conditional_t<std::is_const_v<T>, const char, char>;
+  return reinterpret_cast<T*>(reinterpret_cast<Byte*>(pointer) + bytes);
+}
+
+inline void checkInside(const char* function, Rect rect, int rows, int cols) {
+  if (rect.x < 0 || rect.y < 0 || rect.width < 0 || rect.height < 0 || std::int64_t{rect.x} + rect.width > cols ||
+      std::int64_t{rect.y} + rect.height > rows) {
+    refuse(function, "rect ", rect, " is not inside the image of ", rows, " rows and ", cols, " columns");
+  }
+}
+
+}  // namespace detail
+
+/// A pointer and a step in bytes, for use inside kernels.
+template <Element T>
+struct GlobPtr {
+  using value_type = std::remove_const_t<T>;
+
+  T* data = nullptr;
+  std::size_t step = 0;
+
+  GPUPRIM_HD T* row(int y) const { return detail::advanceBytes(data, y * static_cast<std::ptrdiff_t>(step)); }
+  GPUPRIM_HD T& operator()(int y, int x) const { return row(y)[x]; }
+
+  template <std::same_as<const T> Const>
+  GPUPRIM_HD operator GlobPtr<Const>() const {
+    return {data, step};
+  }
+};
+
+/// A GlobPtr with a size: a source, and a sink unless T is const.
+template <Element T>
+struct PtrStepSz : GlobPtr<T> {
+  using value_type = std::remove_const_t<T>;
+
+  int rows = 0;
+  int cols = 0;
+
+  PtrStepSz() = default;
+
+  GPUPRIM_HD PtrStepSz(int rowCount, int colCount, T* first, std::size_t stepBytes)
+      : GlobPtr<T>{first, stepBytes}, rows(rowCount), cols(colCount) {}
+
+  /// Rows with no padding between them.
+  GPUPRIM_HD PtrStepSz(int rowCount, int colCount, T* first)
+      : PtrStepSz(rowCount, colCount, first, static_cast<std::size_t>(colCount) * sizeof(T)) {}
+
+  template <std::same_as<value_type> Mutable>
+  GPUPRIM_HD PtrStepSz(const PtrStepSz<Mutable>& other)
+    requires std::is_const_v<T>
+      : PtrStepSz(other.rows, other.cols, other.data, other.step) {}
+
+  /// A sub-image. It knows nothing of its parent: a border around it starts at its own edge.
+  PtrStepSz roi(Rect rect) const {
+    detail::checkInside("roi", rect, rows, cols);
+    const bool empty = rect.width == 0 || rect.height == 0;
+    return {rect.height, rect.width, empty ? this->data : &(*this)(rect.y, rect.x), this->step};
+  }
+
+  // The row is unsigned and added last, so that each further row of one column costs three instructions.
+  GPUPRIM_HD T& operator()(int y, int x) const {
+    return *detail::advanceBytes(this->data + x, static_cast<std::ptrdiff_t>(static_cast<unsigned>(y) * this->step));
+  }
+
+  GPUPRIM_HD void store(int y, int x, const value_type& value) const
+    requires(!std::is_const_v<T>)
+  {
+    (*this)(y, x) = value;
+  }
+
+  template <int N>
+  GPUPRIM_HD bool packetsAligned() const {
+    const std::size_t stepUsed = rows > 1 ? this->step : 0;
+    return (reinterpret_cast<std::uintptr_t>(this->data) | stepUsed) % Packet<value_type, N>::alignment == 0;
+  }
+
+  template <int N>
+  GPUPRIM_HD Packet<value_type, N> loadPacket(int y, int x) const {
+    return Packet<value_type, N>::load(&(*this)(y, x));
+  }
+
+  template <int N>
+  GPUPRIM_HD void storePacket(int y, int x, const Packet<value_type, N>& packet) const
+    requires(!std::is_const_v<T>)
+  {
+    packet.store(&(*this)(y, x));
+  }
+
+  GPUPRIM_HD GlobPtr<const value_type> pitchedMemory() const { return {this->data, this->step}; }
+
+  template <std::invocable<Footprint> Visit>
+  void footprints(Rect region, const Visit& visit) const {
+    visit(Footprint{this->data, sizeof(T), alignof(T), rows, cols, this->step, region});
+  }
+};
+
+template <Element T>
+using GlobPtrSz = PtrStepSz<T>;
+
+template <Element T>
+GPUPRIM_HD GlobPtr<T> globPtr(T* data, std::size_t stepBytes) {
+  return {data, stepBytes};
+}
+
+template <Element T>
+GPUPRIM_HD PtrStepSz<T> globPtr(T* data, std::size_t stepBytes, int rows, int cols) {
+  return {rows, cols, data, stepBytes};
+}
+
+/// A PtrStepSz that remembers which executors can reach its memory. Owners hand these out.
+template <Element T, Reach Where>
+struct ResidentPtr : PtrStepSz<T> {
+  static constexpr Reach reach = Where;
+
+  GPUPRIM_HD explicit ResidentPtr(const PtrStepSz<T>& view) : PtrStepSz<T>(view) {}
+
+  ResidentPtr roi(Rect rect) const { return ResidentPtr(PtrStepSz<T>::roi(rect)); }
+};
+
+}  // namespace gpuprim

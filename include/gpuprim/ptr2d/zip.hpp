@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cuda/std/tuple>
+#include <gpuprim/ptr2d/detail/adaptor.hpp>
+
+GPUPRIM_STRICT_CALLS_BEGIN
+namespace gpuprim {
+
+template <Readable... Srcs>
+struct ZipPtr : detail::Adaptor<Srcs...> {
+  cuda::std::tuple<Srcs...> inputs;
+
+  GPUPRIM_HD explicit ZipPtr(detail::Extent extent, const Srcs&... sources)
+      : detail::Adaptor<Srcs...>(extent), inputs(sources...) {}
+
+  GPUPRIM_HD auto operator()(int y, int x) const
+    requires(Source<Srcs> && ...)
+  {
+    return cuda::std::apply([&](const Srcs&... src) { return cuda::std::make_tuple(src(y, x)...); }, inputs);
+  }
+
+  template <int N>
+  GPUPRIM_HD bool packetsAligned() const {
+    return cuda::std::apply([](const Srcs&... src) { return (detail::packetsAligned<N>(src) && ...); }, inputs);
+  }
+
+  template <int N>
+  GPUPRIM_HD auto loadPacket(int y, int x) const {
+    return cuda::std::apply([&](const Srcs&... src) { return zipPackets(detail::loadPacket<N>(src, y, x)...); },
+                            inputs);
+  }
+
+  GPUPRIM_HD auto operator[](int index) const
+    requires(Batch<Srcs> || ...)
+  {
+    return cuda::std::apply([&](const Srcs&... src) { return zipItems(detail::itemOf(src, index)...); }, inputs);
+  }
+
+  template <std::invocable<Footprint> Visit>
+  void footprints(Rect region, const Visit& visit) const {
+    visitInputs(region, visit, std::index_sequence_for<Srcs...>{});
+  }
+
+ private:
+  template <int N, class... Values>
+  GPUPRIM_HD static auto zipPackets(const Packet<Values, N>&... packets) {
+    Packet<cuda::std::tuple<Values...>, N> zipped{};
+    GPUPRIM_UNROLL
+    for (int i = 0; i < N; ++i) zipped.set(i, {packets[i]...});
+    return zipped;
+  }
+
+  template <Source First, Source... Rest>
+  GPUPRIM_HD static auto zipItems(const First& first, const Rest&... rest) {
+    return ZipPtr<First, Rest...>(detail::extentOf(first), first, rest...);
+  }
+
+  template <class Visit, std::size_t... I>
+  void visitInputs(Rect region, const Visit& visit, std::index_sequence<I...> /*indices*/) const {
+    (detail::visitFootprints(cuda::std::get<I>(inputs), region, visit), ...);
+  }
+};
+
+/// A source of tuples, one value from each input. Sizes must agree; a single image is shared by a batch's items.
+template <Readable... Srcs>
+auto zipPtr(const Srcs&... sources) {
+  return ZipPtr<detail::ViewOf<const Srcs>...>(detail::commonExtent("zipPtr", sources...), detail::viewOf(sources)...);
+}
+
+}  // namespace gpuprim
+GPUPRIM_STRICT_CALLS_END

@@ -1,0 +1,30 @@
+// Annotations that let one piece of code build with nvcc and with a plain C++ compiler.
+#pragma once
+
+#if defined(__CUDACC__)
+
+/// Marks a function that both executors may call.
+#define GPUPRIM_HD __host__ __device__ __forceinline__
+
+// nvcc only warns when GPU code calls a host-only function, and then emits an empty kernel. Between these two
+// macros, which surround every place where we call a user's code, that is an error.
+#define GPUPRIM_STRICT_CALLS_BEGIN _Pragma("nv_diagnostic push") _Pragma("nv_diag_error 20011, 20013, 20014, 20015")
+#define GPUPRIM_STRICT_CALLS_END _Pragma("nv_diagnostic pop")
+
+#else
+
+#define GPUPRIM_HD inline
+#define GPUPRIM_STRICT_CALLS_BEGIN
+#define GPUPRIM_STRICT_CALLS_END
+
+#endif
+
+#if defined(__CUDA_ARCH__)
+/// Unrolls the next loop on the GPU, where an array stays in registers only if its indices are constants.
+#define GPUPRIM_UNROLL _Pragma("unroll")
+/// Keeps the next loop rolled on the GPU.
+#define GPUPRIM_NO_UNROLL _Pragma("unroll 1")
+#else
+#define GPUPRIM_UNROLL
+#define GPUPRIM_NO_UNROLL
+#endif
