@@ -1,0 +1,166 @@
+// The contracts about streams and graphs, which only a GPU can show.
+#include <atomic>
+#include <gpuprim/grid/copy.hpp>
+#include <gpuprim/grid/filter.hpp>
+#include <gpuprim/grid/transpose.hpp>
+#include <gpuprim/ptr2d/mat.hpp>
+
+#include "support/graph.hpp"
+#include "support/image.hpp"
+
+using namespace gpuprim;
+
+namespace {
+
+constexpr int side = 48;
+using View = PtrStepSz<float>;
+using Copier = std::function<void(View, View, cudaStream_t)>;
+
+std::vector<float> identityTaps(std::size_t count) {
+  std::vector<float> taps(count);
+  taps[count / 2] = 1;
+  return taps;
+}
+
+/// Every primitive, set up to reproduce a constant image.
+std::vector<Copier> copiers() {
+  const std::vector<float> few = identityTaps(3);
+  const std::vector<float> many = identityTaps(101);
+  return {
+      [](View in, View out, cudaStream_t s) { gridCopy(in, out, s); },
+      [](View in, View out, cudaStream_t s) { gridTranspose(in, out, s); },
+      [=](View in, View out, cudaStream_t s) { gridRowFilter(brdReplicate(in), out, few, s); },
+      [=](View in, View out, cudaStream_t s) { gridColumnFilter(brdReplicate(in), out, few, s); },
+      [=](View in, View out, cudaStream_t s) { gridFilter2D(brdReplicate(in), out, Taps2D{few, 1, 3}, s); },
+      [=](View in, View out, cudaStream_t s) { gridSeparableFilter(brdReplicate(in), out, few, few, s); },
+      [=](View in, View out, cudaStream_t s) { gridSeparableFilter(brdReplicate(in), out, many, many, s); },
+  };
+}
+
+/// Spins until the host sets the flag, or for about two seconds.
+__global__ void waitForFlag(const volatile int* flag) {
+  const long long start = clock64();
+  while (*flag == 0 && clock64() - start < 4'000'000'000) {
+  }
+}
+
+/// Keeps a stream busy until `open` is called.
+class Gate {
+ public:
+  explicit Gate(cudaStream_t stream) : stream_(stream) {
+    flag_(0, 0) = 0;
+    waitForFlag<<<1, 1, 0, stream>>>(flag_.data());
+  }
+
+  bool isHolding() const { return cudaStreamQuery(stream_) == cudaErrorNotReady; }
+
+  void open() {
+    std::atomic_ref(flag_(0, 0)) = 1;
+    checkCuda(cudaStreamSynchronize(stream_), "Gate");
+  }
+
+ private:
+  cudaStream_t stream_;
+  MappedMat<int> flag_{1, 1};
+};
+
+}  // namespace
+
+TEST_CASE("calls follow their stream, and wait for no other", "[stress]") {
+  const test::Stream stream;
+  const test::Stream other;
+  const test::Image<float> src(test::Values(side, side));
+  const test::Image<float> dst(side, side);
+  for (const Copier& copy : copiers()) {
+    // CUDA loads a kernel at its first launch, and may wait for the GPU then.
+    gridFill(src.view(), 0.F, stream);
+    copy(src.view(), dst.view(), stream);
+    stream.finish();
+
+    Gate own(stream);
+    Gate foreign(other);
+    gridFill(src.view(), 7.F, stream);
+    copy(src.view(), dst.view(), stream);
+    CHECK(own.isHolding());
+    own.open();
+    CHECK(foreign.isHolding());
+    foreign.open();
+    CHECK_VALUES(dst.read(), test::Values(side, side, 1, 7));
+  }
+}
+
+TEST_CASE("a replayed graph reads the new input") {
+  const test::Image<float> src(test::Values(side, side));
+  const test::Image<float> dst(side, side);
+  const cudaStream_t stream = test::executor().stream;
+  for (const Copier& copy : copiers()) {
+    const test::Graph graph(stream, [&] { copy(src.view(), dst.view(), stream); });
+    for (const double value : {3, 5}) {
+      src.write(test::Values(side, side, 1, value));
+      graph.replay();
+      CHECK_VALUES(dst.read(), test::Values(side, side, 1, value));
+    }
+  }
+}
+
+TEST_CASE("each kernel of a long chain sees all that the one before wrote", "[stress]") {
+  constexpr int large = 1500;
+  const test::Image<float> a(test::Values(large, large));
+  const test::Image<float> b(large, large);
+  const auto addOne = [] __host__ __device__(float value) { return value + 1; };
+  EACH_RUNNER()([&](const Device& exec) {
+    for (int i = 0; i < 200; ++i) {
+      gridTranspose(a.view(), b.view(), exec);
+      gridTransform(b.view(), a.view(), addOne, exec);
+    }
+  });
+  CHECK_VALUES(a.read(), test::Values(large, large, 1, 200));
+}
+
+TEST_CASE("a fused filter of 63 taps is one graph node, and with a workspace a longer one is two") {
+  const test::Image<float> src(test::Values(side, side));
+  const test::Image<float> dst(side, side);
+  const auto blur = [&](std::size_t taps, const auto& exec) {
+    gridSeparableFilter(brdReplicate(src.view()), dst.view(), identityTaps(taps), identityTaps(taps), exec);
+  };
+  const cudaStream_t stream = test::executor().stream;
+  CHECK(test::Graph(stream, [&] { blur(63, stream); }).nodeCount() == 1);
+  const std::size_t bytes = scratchBytes([&](auto query) { blur(64, query); });
+  const auto workspace = test::allocate(bytes);
+  CHECK(test::Graph(stream, [&] { blur(64, Device{stream, {workspace.get(), bytes}}); }).nodeCount() == 2);
+}
+
+TEST_CASE("lambdas work as functors") {
+  const test::Image<float> image(test::Values{{1, 2}});
+  const float factor = 3;
+  const auto both = [=] __host__ __device__(float value) { return value * factor; };
+  const auto deviceOnly = [] __device__(float value) -> float { return value + 1; };
+  gridTransform(image.view(), onStore(image.view(), deviceOnly), both, test::executor());
+  CHECK_VALUES(image.read(), {{4, 7}});
+
+  HostMat<float> onHost(1, 1);
+  onHost(0, 0) = 2;
+  gridTransform(onHost, onHost, both, host);
+  CHECK(onHost(0, 0) == 6);
+}
+
+TEST_CASE("images go up and down, and kernels reach mapped memory") {
+  const cudaStream_t stream = test::executor().stream;
+  HostMat<int> source(3, 5, Padding::none);
+  for (int i = 0; i < 15; ++i) source.data()[i] = i;
+  GpuMat<int> onGpu(3, 5);
+  MappedMat<int> turned(5, 3);
+  HostMat<int> back(3, 5);
+  onGpu.upload(source, stream);
+  gridTranspose(onGpu, turned, stream);
+  onGpu.download(back, stream);
+  test::finish();
+  CHECK(turned(4, 1) == 9);
+  CHECK(back(2, 3) == 13);
+  CHECK_REFUSED("GpuMat::upload: src is 5x3, but dst is 3x5", onGpu.upload(turned, stream));
+}
+
+TEST_CASE("a CUDA failure becomes a CudaError, and does not linger", "[large]") {
+  CHECK_THROWS_AS(GpuMat<double>(1'000'000, 1'000'000), CudaError);
+  CHECK(cudaGetLastError() == cudaSuccess);
+}

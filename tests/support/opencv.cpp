@@ -1,0 +1,64 @@
+#include "support/opencv.hpp"
+
+#if defined(GPUPRIM_TEST_OPENCV)
+
+#include <opencv2/imgproc.hpp>
+
+namespace test::opencv {
+namespace {
+
+cv::Mat toMat(const Values& values, int bits) {
+  cv::Mat converted;
+  const int depth = bits == 8 ? CV_8U : bits == 16 ? CV_16U : CV_32F;
+  cv::Mat(values.data).reshape(values.channels, values.rows).convertTo(converted, depth);
+  return converted;
+}
+
+Values toValues(const cv::Mat& mat) {
+  Values values(mat.rows, mat.cols, mat.channels());
+  mat.convertTo(cv::Mat(mat.rows, mat.cols, CV_64FC(mat.channels()), values.data.data()), CV_64F);
+  return values;
+}
+
+int borderType(Border border) {
+  CV_Assert(border != Border::constant && border != Border::wrap);
+  if (border == Border::replicate) return cv::BORDER_REPLICATE;
+  return border == Border::reflect ? cv::BORDER_REFLECT : cv::BORDER_REFLECT_101;
+}
+
+}  // namespace
+
+Values bgrToGray(const Values& image, int bits) {
+  cv::Mat grey;
+  cv::cvtColor(toMat(image, bits), grey, cv::COLOR_BGR2GRAY);
+  return toValues(grey);
+}
+
+Values sepFilter2D(const Values& image, int bits, const Kernel& row, const Kernel& column, Border border) {
+  cv::Mat result;
+  cv::sepFilter2D(toMat(image, bits), result, -1, toMat(row.taps, 32), toMat(column.taps, 32),
+                  {row.anchorX, column.anchorY}, 0, borderType(border));
+  return toValues(result);
+}
+
+Values filter2D(const Values& image, int bits, const Kernel& kernel, Border border) {
+  cv::Mat result;
+  cv::filter2D(toMat(image, bits), result, -1, toMat(kernel.taps, 32), {kernel.anchorX, kernel.anchorY}, 0,
+               borderType(border));
+  return toValues(result);
+}
+
+std::vector<double> gaussianKernel(int count, double sigma) {
+  return toValues(cv::getGaussianKernel(count, sigma)).data;
+}
+
+std::vector<double> derivativeKernel(int count, int order) {
+  cv::Mat x;
+  cv::Mat y;
+  cv::getDerivKernels(x, y, order, order == 0 ? 1 : 0, count);
+  return toValues(x).data;
+}
+
+}  // namespace test::opencv
+
+#endif

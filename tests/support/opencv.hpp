@@ -1,0 +1,19 @@
+// CPU OpenCV as a second oracle. Defined only with GPUPRIM_TEST_OPENCV; its slow headers stay in one file.
+#pragma once
+
+#include <vector>
+
+#include "support/reference.hpp"
+
+namespace test::opencv {
+
+/// `bits` is 8 or 16 for unsigned integers, and 32 for float.
+Values bgrToGray(const Values& image, int bits);
+Values sepFilter2D(const Values& image, int bits, const Kernel& row, const Kernel& column, Border border);
+Values filter2D(const Values& image, int bits, const Kernel& kernel, Border border);
+std::vector<double> gaussianKernel(int count, double sigma);
+
+/// A count of -1 stands for Scharr.
+std::vector<double> derivativeKernel(int count, int order);
+
+}  // namespace test::opencv
