@@ -39,7 +39,7 @@ Values correlateInside(const Values& image, const Values& taps) {
     for (int k = 0; k < taps.rows * taps.cols; ++k) {
       const double tap = taps.at(0, k);
       const double* inputs =
-          &image.data[0] + (std::ptrdiff_t{y + k / taps.cols} * image.cols + k % taps.cols) * image.channels;
+          image.data.data() + (std::ptrdiff_t{y + k / taps.cols} * image.cols + k % taps.cols) * image.channels;
       for (int i = 0; i < rowLength; ++i) sums[i] += tap * inputs[i];
     }
   }

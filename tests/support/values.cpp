@@ -56,7 +56,7 @@ std::string difference(const Values& actual, const Values& expected, Tolerance t
       return text.str();
     }
   }
-  return {};
+  return "none";
 }
 
 std::uint64_t Random::next() {

@@ -39,7 +39,7 @@ struct Tolerance {
   double relative = 0;
 };
 
-/// Describes the first difference; empty if there is none.
+/// Describes the first difference; "none" if there is none.
 std::string difference(const Values& actual, const Values& expected, Tolerance tolerance = {});
 
 /// Where an image lies in its allocation: elements before it, and after each row.
@@ -75,5 +75,5 @@ class Random {
 
 }  // namespace test
 
-#define CHECK_VALUES(...) CHECK(test::difference(__VA_ARGS__) == std::string())
-#define REQUIRE_VALUES(...) REQUIRE(test::difference(__VA_ARGS__) == std::string())
+#define CHECK_VALUES(...) CHECK(test::difference(__VA_ARGS__) == "none")
+#define REQUIRE_VALUES(...) REQUIRE(test::difference(__VA_ARGS__) == "none")

@@ -30,15 +30,15 @@ void checkCast(const std::vector<double>& inputs, const std::vector<double>& exp
 
 TEST_CASE("saturate_cast rounds to nearest even, clamps, and turns NaN into 0") {
   const double inf = HUGE_VAL;
-  const std::vector<double> reals{0.5, 1.5, 2.5, -0.5, -1.5, 254.5, 255.5, -129, 7e4, 3e9, -3e9, inf, -inf, NAN};
-  checkCast<float, uchar>(reals, {0, 2, 2, 0, 0, 254, 255, 0, 255, 255, 0, 255, 0, 0});
-  checkCast<float, schar>(reals, {0, 2, 2, 0, -2, 127, 127, -128, 127, 127, -128, 127, -128, 0});
-  checkCast<float, ushort>(reals, {0, 2, 2, 0, 0, 254, 256, 0, 65535, 65535, 0, 65535, 0, 0});
+  const std::vector<double> inputs{0.5, 1.5, 2.5, -0.5, -1.5, 254.5, 255.5, -129, 7e4, 3e9, -3e9, inf, -inf, NAN};
+  checkCast<float, uchar>(inputs, {0, 2, 2, 0, 0, 254, 255, 0, 255, 255, 0, 255, 0, 0});
+  checkCast<float, schar>(inputs, {0, 2, 2, 0, -2, 127, 127, -128, 127, 127, -128, 127, -128, 0});
+  checkCast<float, ushort>(inputs, {0, 2, 2, 0, 0, 254, 256, 0, 65535, 65535, 0, 65535, 0, 0});
   const double top = 2147483647;
-  const std::vector<double> ints{0, 2, 2, 0, -2, 254, 256, -129, 7e4, top, -top - 1, top, -top - 1, 0};
-  checkCast<float, int>(reals, ints);
-  checkCast<double, int>(reals, ints);
-  checkCast<float, uint>(reals, {0, 2, 2, 0, 0, 254, 256, 0, 7e4, 3e9, 0, 2 * top + 1, 0, 0});
+  const std::vector<double> expected{0, 2, 2, 0, -2, 254, 256, -129, 7e4, top, -top - 1, top, -top - 1, 0};
+  checkCast<float, int>(inputs, expected);
+  checkCast<double, int>(inputs, expected);
+  checkCast<float, uint>(inputs, {0, 2, 2, 0, 0, 254, 256, 0, 7e4, 3e9, 0, 2 * top + 1, 0, 0});
 }
 
 TEST_CASE("saturate_cast clamps integers, and rounds narrow floats once") {

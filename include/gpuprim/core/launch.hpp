@@ -124,9 +124,6 @@ __global__ void __launch_bounds__(Body::threads) runTiles(const __grid_constant_
   body(block, *reinterpret_cast<typename Body::Shared*>(gpuprimSharedMemory));
 }
 
-#ifdef X_SWEEP
-inline bool x_pdl = true;
-#endif
 template <TileBody Body>
 void launch(const char* function, const Body& body, TileGrid grid, const Device& executor) {
   const TileOrder tiles(function, grid);
@@ -150,9 +147,6 @@ void launch(const char* function, const Body& body, TileGrid grid, const Device&
   earlyStart.val.programmaticStreamSerializationAllowed = 1;
   config.attrs = &earlyStart;
   config.numAttrs = compiled.ptxVersion >= 90 ? 1 : 0;
-#ifdef X_SWEEP
-  if (!x_pdl) config.numAttrs = 0;
-#endif
   checkCuda(cudaLaunchKernelEx(&config, kernel, body, tiles), function);
 }
 
@@ -162,7 +156,9 @@ inline namespace without_cuda {
 
 template <TileBody Body>
 void launch(const char* /*function*/, const Body& /*body*/, TileGrid /*grid*/, const Device& /*executor*/) {
+#if !defined(__clang_analyzer__)  // clang-tidy reads CUDA sources as C++
   static_assert(sizeof(Body) == 0, "gpuprim: compile this file with nvcc to run on a stream, or pass gpuprim::host");
+#endif
 }
 
 }  // namespace without_cuda

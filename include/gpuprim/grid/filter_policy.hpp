@@ -28,38 +28,44 @@ struct DefaultFilterPolicy {};
 
 namespace detail {
 
-/// Tiles that fit into shared memory with 63 taps; `Narrow` is the choice for sums of a single float.
-template <Pixel T, std::floating_point Real, class Narrow>
-constexpr auto filterPolicyBySize() {
-  constexpr std::size_t bytes = channel_count<T> * sizeof(Real);
-  if constexpr (bytes <= 4) {
-    return Narrow{};
-  } else if constexpr (bytes <= 8) {
-    return FilterPolicy<64, 32, 4>{};
-  } else if constexpr (bytes <= 16) {
-    return FilterPolicy<32, 32, (bytes <= 12 ? 4 : 2)>{};
-  } else {
-    return FilterPolicy<16, 16, 1>{};
-  }
-}
+/// For sums wider than a float: the tiles that still fit into shared memory with 63 taps.
+template <std::size_t SumBytes>
+using WideFilterPolicy = FilterPolicy<(SumBytes <= 8    ? 64
+                                       : SumBytes <= 16 ? 32
+                                                        : 16),
+                                      (SumBytes <= 16 ? 32 : 16),
+                                      (SumBytes <= 12   ? 4
+                                       : SumBytes <= 16 ? 2
+                                                        : 1)>;
 
 template <Pixel T, int Taps, std::floating_point Real>
-using DefaultStencilPolicy =
-    decltype(filterPolicyBySize<
-             T, Real, std::conditional_t<Taps == dynamic_taps, FilterPolicy<64, 64, 8>, FilterPolicy<128, 32, 4>>>());
+constexpr auto defaultStencilPolicy() {
+  constexpr std::size_t sum_bytes = channel_count<T> * sizeof(Real);
+  if constexpr (sum_bytes > sizeof(float)) {
+    return WideFilterPolicy<sum_bytes>{};
+  } else if constexpr (Taps > 0) {
+    return FilterPolicy<128, 32, 4>{};
+  } else {
+    return FilterPolicy<64, 64, 8>{};
+  }
+}
 
 /// Where memory bounds the filter, small tiles overlap loads best. Where arithmetic does, tall ones repeat least halo.
 template <Pixel T, int Taps, std::floating_point Real>
 constexpr auto defaultSeparablePolicy() {
-  constexpr bool fixed = Taps != dynamic_taps;
-  if constexpr (channel_count<T> == 3 && std::same_as<Real, float> && fixed && Taps <= 15) {
-    return FilterPolicy<64, 32, 4>{};
-  } else if constexpr (fixed && Taps > 21) {
-    return filterPolicyBySize<T, Real, FilterPolicy<64, 128, 8>>();
-  } else if constexpr (fixed && sizeof(T) == 4) {
-    return filterPolicyBySize<T, Real, FilterPolicy<64, (Taps <= 9 ? 32 : 64), 4>>();
+  constexpr std::size_t sum_bytes = channel_count<T> * sizeof(Real);
+  if constexpr (sum_bytes > sizeof(float)) {
+    constexpr bool has_room = sum_bytes == sizeof(float3) && Taps > 0 && Taps <= 15;
+    return std::conditional_t<has_room, FilterPolicy<64, 32, 4>, WideFilterPolicy<sum_bytes>>{};
+  } else if constexpr (Taps > 21) {
+    return FilterPolicy<64, 128, 8>{};
+  } else if constexpr (sizeof(T) == sizeof(float) && Taps != dynamic_taps) {
+    return FilterPolicy<64, (Taps <= 9 ? 32 : 64), 4>{};
+  } else if constexpr (Taps > 0) {
+    // With their halo, these heights just fill whole rounds of the row pass.
+    return FilterPolicy<64, (Taps <= 9 ? 56 : 112), 7>{};
   } else {
-    return filterPolicyBySize<T, Real, FilterPolicy<64, 64, 8>>();
+    return FilterPolicy<64, 64, 8>{};
   }
 }
 
@@ -75,15 +81,15 @@ constexpr auto resolveFilterPolicy() {
 }  // namespace detail
 
 template <class T, int Taps, class Real>
-struct RowFilterTuning : detail::DefaultStencilPolicy<T, Taps, Real> {};
+struct RowFilterTuning : decltype(detail::defaultStencilPolicy<T, Taps, Real>()) {};
 
 template <class T, int Taps, class Real>
-struct ColumnFilterTuning : detail::DefaultStencilPolicy<T, Taps, Real> {};
+struct ColumnFilterTuning : decltype(detail::defaultStencilPolicy<T, Taps, Real>()) {};
 
 template <class T, int Taps, class Real>
 struct SeparableFilterTuning : decltype(detail::defaultSeparablePolicy<T, Taps, Real>()) {};
 
 template <class T, int Taps, class Real>
-struct Filter2DTuning : detail::DefaultStencilPolicy<T, Taps, Real> {};
+struct Filter2DTuning : decltype(detail::defaultStencilPolicy<T, Taps, Real>()) {};
 
 }  // namespace gpuprim

@@ -6,8 +6,9 @@
 
 namespace gpuprim {
 
-/// The tap count of a filter whose length is known only at run time.
+/// In place of a tap count: taps whose number is known only at run time, passed by value or as `deviceTaps`.
 inline constexpr int dynamic_taps = 0;
+inline constexpr int device_taps = -1;
 
 // T is the type of the source's values. A filter sums them in `Real`: float or double.
 // clang-format off

@@ -24,7 +24,11 @@
 #define GPUPRIM_UNROLL _Pragma("unroll")
 /// Keeps the next loop rolled on the GPU.
 #define GPUPRIM_NO_UNROLL _Pragma("unroll 1")
+/// Unrolls the next loop on the GPU by a factor that is a constant expression.
+#define GPUPRIM_UNROLL_BY(factor) GPUPRIM_PRAGMA(unroll factor)
+#define GPUPRIM_PRAGMA(text) _Pragma(#text)
 #else
+#define GPUPRIM_UNROLL_BY(factor)
 #define GPUPRIM_UNROLL
 #define GPUPRIM_NO_UNROLL
 #endif

@@ -100,7 +100,7 @@ class Packet<T, N> {
   template <class Item>
   struct Pieces {
     using Piece = typename detail::Word<detail::accessWidth(sizeof(Item))>::Unit;
-    static constexpr int count = sizeof(Item) / sizeof(Piece);
+    static constexpr int count = int{sizeof(Item)} / int{sizeof(Piece)};
     static constexpr int per_word = 4 / sizeof(Piece);
     Piece values[count];
   };
@@ -174,9 +174,16 @@ __device__ __forceinline__ unsigned packBytes(float a, float b, float c, float d
   return word;
 }
 
-template <class From, class To, int N>
-concept PacksToBytes =
-    std::same_as<ChannelOf<From>, float> && std::same_as<ChannelOf<To>, uchar> && (N * sizeof(To) % 4 == 0);
+/// Four bytes as floats: each becomes the low bits of 2^23, which is then subtracted. Unlike a conversion, that
+/// subtraction runs at the full rate.
+__device__ __forceinline__ float4 unpackBytes(unsigned word) {
+  const auto unpack = [&](unsigned i) { return __uint_as_float(__byte_perm(word, 0x4B000000, 0x7440 + i)) - 0x1p23F; };
+  return {unpack(0), unpack(1), unpack(2), unpack(3)};
+}
+
+template <class Bytes, class Floats, int N>
+concept WordsOfBytes =
+    std::same_as<ChannelOf<Bytes>, uchar> && std::same_as<ChannelOf<Floats>, float> && (N * sizeof(Bytes) % 4 == 0);
 #endif
 
 template <class To, CastableTo<To> From, int N>
@@ -184,7 +191,12 @@ GPUPRIM_HD Packet<To, N> castPacket(const Packet<From, N>& packet) {
   if constexpr (std::same_as<From, To>) {
     return packet;
 #if defined(__CUDA_ARCH__)
-  } else if constexpr (PacksToBytes<From, To, N>) {
+  } else if constexpr (WordsOfBytes<From, To, N>) {
+    constexpr int word_count = N * sizeof(From) / 4;
+    const auto in = __builtin_bit_cast(Packet<unsigned, word_count>, packet);
+    const auto out = makePacket<word_count>([&](int i) { return unpackBytes(in[i]); });
+    return __builtin_bit_cast(Packet<To, N>, out);
+  } else if constexpr (WordsOfBytes<To, From, N>) {
     constexpr int word_count = N * sizeof(To) / 4;
     const auto in = __builtin_bit_cast(Packet<float4, word_count>, packet);
     const auto out = makePacket<word_count>([&](int i) { return packBytes(in[i].x, in[i].y, in[i].z, in[i].w); });

@@ -45,18 +45,12 @@ struct Vec<T, 4> {
 namespace detail {
 
 template <class T>
-inline constexpr int named_members = int {
-  requires(T v) { v.x; }
-}  // namespace gpuprim
-+ int {
-  requires(T v) { v.y; }
-}
-+ int {
-  requires(T v) { v.z; }
-}
-+ int{requires(T v){v.w;
-}  // namespace detail
-};  // namespace gpuprim
+inline constexpr int named_members = [] {
+  if constexpr (requires { T::w; }) return 4;
+  if constexpr (requires { T::z; }) return 3;
+  if constexpr (requires { T::y; }) return 2;
+  return 1;
+}();
 
 template <class T>
 concept VectorLike = Scalar<decltype(T::x)> && (sizeof(T) == named_members<T> * sizeof(T::x));

@@ -7,6 +7,7 @@
 #include <gpuprim/core/launch.hpp>
 #include <gpuprim/grid/detail/stage.hpp>
 #include <gpuprim/grid/detail/stencil.hpp>
+#include <gpuprim/ptr2d/batch.hpp>
 #include <gpuprim/ptr2d/detail/adaptor.hpp>
 #include <gpuprim/util/array.hpp>
 #include <gpuprim/util/saturate_cast.hpp>
@@ -40,10 +41,10 @@ GPUPRIM_HD void accumulate(Array<Sum, N>& sums, Real tap, const Array<Sum, N>& v
 /// N staged elements, converted to the type of the sums.
 template <Pixel Sum, Pixel T, int N>
 GPUPRIM_HD Array<Sum, N> loadWidened(const std::byte* row, int index) {
-  const auto packet = loadShared<T, N>(row, index);
+  const auto packet = castPacket<Sum>(loadShared<T, N>(row, index));
   Array<Sum, N> widened;
   GPUPRIM_UNROLL
-  for (int i = 0; i < N; ++i) widened[i] = saturate_cast<Sum>(packet[i]);
+  for (int i = 0; i < N; ++i) widened[i] = packet[i];
   return widened;
 }
 
@@ -122,9 +123,19 @@ GPUPRIM_HD void slideDown(ThreadSums<Sum, Rows>& sums, const std::byte* top, int
 template <Images Dst, Pixel Sum, int Rows>
 GPUPRIM_HD void storeSums(const Dst& dst, int y, int x, const ThreadSums<Sum, Rows>& sums) {
   if (y + Rows <= dst.rows && x + filter_thread_cols <= dst.cols && packetsAligned<filter_thread_cols>(dst)) {
-    GPUPRIM_UNROLL
-    for (int r = 0; r < Rows; ++r) {
-      storePacket(dst, y + r, x, makePacket<filter_thread_cols>([&](int c) { return sums[r][c]; }));
+    const auto storeRows = [&](const Dst& target, int top, int left) {
+      GPUPRIM_UNROLL
+      for (int r = 0; r < Rows; ++r) {
+        storePacket(target, top + r, left, makePacket<filter_thread_cols>([&](int c) { return sums[r][c]; }));
+      }
+    };
+    if constexpr (InMemory<Dst>) {
+      // From a view that starts here, each row's address is one addition.
+      Dst corner = dst;
+      corner.data = &dst(y, x);
+      storeRows(corner, 0, 0);
+    } else {
+      storeRows(dst, y, x);
     }
     return;
   }

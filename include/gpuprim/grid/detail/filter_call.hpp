@@ -50,7 +50,7 @@ void filterInTwoPasses(const char* function, const Src& src, const Dst& dst, con
                        const ColumnTaps& columnTaps, const Exec& executor) {
   using Sum = MakeVec<Real, channel_count<ValueOf<Src>>>;
   const Rect between = columnTaps.inputsOf(wholeOf(dst));
-  const std::size_t step = alignUp<std::size_t>(static_cast<std::size_t>(between.width) * sizeof(Sum), 128);
+  const auto step = alignUp<std::size_t>(static_cast<std::size_t>(between.width) * sizeof(Sum), 128);
   const auto rows = static_cast<std::size_t>(between.height);
   const auto count = static_cast<std::size_t>(countOf(dst));
   if (step > max_span_bytes / rows / count) {
@@ -84,7 +84,7 @@ void filterSeparably(const Src& src, const Dst& dst, const RowForm& rowForm, con
   checkTapMemory(function, "rowTaps", rowTaps, dst);
   checkTapMemory(function, "columnTaps", columnTaps, dst);
 
-  if constexpr (static_taps_of_both<RowForm, ColumnForm> == dynamic_taps) {
+  if constexpr (static_taps_of_both<RowForm, ColumnForm> <= 0) {
     if (rowTaps.x.count > max_fused_taps || columnTaps.y.count > max_fused_taps) {
       return filterInTwoPasses<Policy, Real>(function, src, dst, rowTaps, columnTaps, executor);
     }

@@ -77,7 +77,7 @@ class SeparableTile : public FilterTiling<Policy, ValueOf<Src>> {
   static constexpr int most_rows = tile_rows + (Fixed<Y> ? Y::static_count : max_fused_taps) - 1;
   static constexpr int widest_pitch = pitchFor(Fixed<X> ? X::static_count : max_fused_taps, granule - 1);
   static constexpr bool single_band = bytesFor(most_rows, most_rows, widest_pitch) <= max_shared_bytes;
-  using Shape = StageShape<tile_cols, single_band && Fixed<Y> ? most_rows : 0, granule>;
+  using Shape = StageShape<tile_cols, single_band && Fixed<X> && Fixed<Y> ? most_rows : 0, granule>;
 
   /// A thread's results in one round of the row pass. A long run converts and loads each input the fewest times.
   static constexpr int run_length = sizeof(Sum) <= 8 ? 16 : sizeof(Sum) <= 16 ? 8 : 4;
@@ -87,6 +87,9 @@ class SeparableTile : public FilterTiling<Policy, ValueOf<Src>> {
   static constexpr int lane_rows = lesser(4, lowestBit(round_rows));
   static constexpr int group =
       lesser(run_length, Fixed<X> ? greater(elements_per_whole_words<T>, filter_thread_cols) : filter_thread_cols);
+
+  /// With few taps, the bookkeeping of a round is a fifth of its work.
+  static constexpr bool unrolls_rounds = Shape::rows > 0 && X::static_count <= 9 && channel_count<T> == 1;
 
   GPUPRIM_HD int inputRows() const { return tile_rows + columnTaps_.y.count - 1; }
   GPUPRIM_HD int skip() const { return Tiling::skipFor(rowTaps_.x.anchor); }
@@ -105,9 +108,10 @@ class SeparableTile : public FilterTiling<Policy, ValueOf<Src>> {
                   makePacket<run_length>([&](int i) { return pending[thread][i]; }));
     };
 
+    const int rows = unrolls_rounds ? Shape::rows : band.rows;
     int top = 0;
-    GPUPRIM_NO_UNROLL
-    do {
+    GPUPRIM_UNROLL_BY((unrolls_rounds ? divideUp(Shape::rows, round_rows) : 1))
+    for (; top < rows; top += round_rows) {
       block.phase([&](int thread) {
         write(thread, top - round_rows);
         const int row = top + rowOf(thread);
@@ -118,8 +122,7 @@ class SeparableTile : public FilterTiling<Policy, ValueOf<Src>> {
             pending[thread], rowTaps_.x.count, skip(), [this](int k) { return static_cast<Real>(rowTaps_.values[k]); },
             [&](int first) { return loadWidened<Sum, T, group>(line, first); });
       });
-      top += round_rows;
-    } while (top < band.rows);
+    }
     block.phase([&](int thread) { write(thread, top - round_rows); });
   }
 

@@ -10,9 +10,6 @@
 
 GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
-#ifndef X_FRAME
-#define X_FRAME 4
-#endif
 
 /// The N elements from `index` of a row in shared memory.
 template <class T, int N>
@@ -184,7 +181,8 @@ class Stager {
     const int leftWords = divideUp(area_.left * size, word);
     const int haloWords = leftWords + divideUp(greater(area_.right, 0) * size, word);
     for (int done = 0; done < haloWords * rows; done += Block::threads) {
-      const int row = divideSmall(done + thread, haloWords);
+      // A halo that is fixed at compile time makes this a division by a constant.
+      const int row = Shape::rows > 0 ? (done + thread) / greater(haloWords, 1) : divideSmall(done + thread, haloWords);
       const int column = done + thread - row * haloWords - leftWords;
       const int offset = (column < 0 ? column : column + tile_words) * word;
       if (row < rows) Block::template copyAsync<word>(stagedRow(row) + offset, addressOf(row, offset));
@@ -239,7 +237,7 @@ class Stager {
       if (ys.count == 0 || xs.count == 0) continue;
       forEachColumn<Block::threads>(thread, xs.count, [&](int column, int firstRow, int rowStep) {
         const int x = xs[column];
-        moveRows<(size <= 4 ? X_FRAME : 2)>(
+        moveRows<(size <= 4 ? 4 : 2)>(
             firstRow, rowStep, ys.count,
             [&](int row) { return makePacket<1>([&](int /*i*/) { return src_(area_.y + ys[row], area_.x + x); }); },
             [&](int row, const auto& element) { storeShared(stagedRow(ys[row]), x, element); });

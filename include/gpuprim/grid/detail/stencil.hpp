@@ -100,14 +100,23 @@ inline constexpr int static_size = 0;
 template <class T, std::size_t N>
 inline constexpr int static_size<std::array<T, N>> = static_cast<int>(N);
 
-/// The tap count that the compiler may rely on.
 template <class TapForm>
-inline constexpr int static_taps = static_size<TapForm> <= max_unrolled_taps ? static_size<TapForm> : dynamic_taps;
+concept InDeviceMemory =
+    requires(const TapForm& taps) { DeviceTaps(taps); } || requires(const TapForm& taps) { DeviceTaps(taps.values); };
+
+template <class TapForm>
+inline constexpr int run_time_kind = InDeviceMemory<TapForm> ? device_taps : dynamic_taps;
+
+/// What the tuning traits are told about taps: their count if the loops over them are unrolled, and else their kind.
+template <class TapForm>
+inline constexpr int static_taps =
+    static_size<TapForm> > 0 && static_size<TapForm> <= max_unrolled_taps ? static_size<TapForm>
+                                                                          : run_time_kind<TapForm>;
 
 template <class A, class B>
-inline constexpr int static_taps_of_both =
-    static_taps<A> == dynamic_taps || static_taps<B> == dynamic_taps ? dynamic_taps
-                                                                     : greater(static_taps<A>, static_taps<B>);
+inline constexpr int static_taps_of_both = static_taps<A> > 0 && static_taps<B> > 0
+                                               ? greater(static_taps<A>, static_taps<B>)
+                                               : lesser(static_taps<A>, static_taps<B>);
 
 template <TapValues Values>
 std::int64_t tapCount(const Values& values) {
@@ -174,7 +183,7 @@ auto dynamicRowStencil(const char* function, const char* name, const Values& val
 template <std::floating_point Real, int Capacity = max_taps_by_value, LineTaps TapForm>
 auto rowStencil(const char* function, const char* name, const TapForm& taps) {
   constexpr int count = static_taps<TapForm>;
-  if constexpr (count != dynamic_taps) {
+  if constexpr (count > 0) {
     return RowStencil<FixedAxis<count>, Array<Real, count>>{{}, {}, kernelValues<Real, count>(function, name, taps)};
   } else if constexpr (AnchoredTaps<TapForm>) {
     return dynamicRowStencil<Real, Capacity>(function, name, taps.values, taps.anchor);
@@ -183,9 +192,9 @@ auto rowStencil(const char* function, const char* name, const TapForm& taps) {
   }
 }
 
-/// The longer side of two-dimensional taps, if the compiler may rely on it.
+/// As static_taps, for the longer side of two-dimensional taps.
 template <class TapForm>
-inline constexpr int static_side = dynamic_taps;
+inline constexpr int static_side = run_time_kind<TapForm>;
 
 template <NestedArray TapForm>
 inline constexpr int static_side<TapForm> = [] {
@@ -200,7 +209,7 @@ auto planeStencil(const char* function, const TapForm& taps) {
     constexpr int cols = static_size<typename TapForm::value_type>;
     std::array<Real, std::size_t{rows} * cols> flat{};
     for (std::size_t i = 0; i < flat.size(); ++i) flat[i] = static_cast<Real>(taps[i / cols][i % cols]);
-    if constexpr (static_side<TapForm> != dynamic_taps) {
+    if constexpr (static_side<TapForm> > 0) {
       using Values = Array<Real, rows * cols>;
       return Stencil<FixedAxis<rows>, FixedAxis<cols>, Values>{
           {}, {}, kernelValues<Real, rows * cols>(function, "taps", flat)};

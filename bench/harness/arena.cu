@@ -1,0 +1,143 @@
+#include "harness/arena.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstring>
+
+using gpuprim::checkCuda;
+
+namespace bench {
+namespace {
+
+constexpr int arena_bytes = 1 << 30;
+constexpr unsigned threads = 256;
+constexpr unsigned words_per_thread = 4;
+
+__global__ void fillWithNoise(unsigned* words, Numbers numbers) {
+  const unsigned index = blockIdx.x * threads + threadIdx.x;
+  unsigned bits = index;
+  for (int round = 0; round < 3; ++round) bits = (bits ^ bits >> 15) * 0x2C9277B5U + 1;
+  bits ^= bits >> 16;
+  words[index] = numbers == Numbers::bytes ? bits : __float_as_uint(static_cast<float>(bits >> 8) * 0x1p-24F);
+}
+
+__global__ void moveWords(const uint4* __restrict__ in, std::size_t inWords, uint4* __restrict__ out,
+                          std::size_t outWords) {
+  const std::size_t first = std::size_t{blockIdx.x} * threads * words_per_thread + threadIdx.x;
+  uint4 held[words_per_thread] = {};
+  for (unsigned i = 0; i < words_per_thread; ++i) {
+    if (first + i * threads < inWords) held[i] = in[first + i * threads];
+  }
+  __syncwarp();  // keeps the compiler from using one word before it has asked for the last
+  for (unsigned i = 0; i < words_per_thread; ++i) {
+    // A word that has no place in the output must still seem to matter, or its load would be dropped.
+    const bool unlikely = (held[i].x ^ held[i].y ^ held[i].z ^ held[i].w) == 0x9E3779B9U;
+    if (first + i * threads < outWords || unlikely) out[first + i * threads] = held[i];
+  }
+}
+
+std::size_t slotBytes(const Workload& workload) {
+  constexpr std::size_t page = 4096;
+  return (std::max(workload.inBytes, workload.outBytes) / page + 1) * page;
+}
+
+}  // namespace
+
+const float* keepOnDevice(const std::vector<float>& values) {
+  void* copy = nullptr;
+  checkCuda(cudaMalloc(&copy, values.size() * sizeof(float)), "keepOnDevice");
+  checkCuda(cudaMemcpy(copy, values.data(), values.size() * sizeof(float), cudaMemcpyDefault), "keepOnDevice");
+  return static_cast<const float*>(copy);
+}
+
+Arena::Arena() : in_(1, arena_bytes), out_(1, arena_bytes), scratch_(1, Slot::scratch_bytes) {
+  checkCuda(cudaStreamCreate(&stream_), "Arena");
+}
+
+Arena::~Arena() { cudaStreamDestroy(stream_); }
+
+Slot Arena::slot(const Workload& workload, std::size_t index) {
+  if (content_ != workload.inputs) {
+    fillWithNoise<<<arena_bytes / 4 / threads, threads, 0, stream_>>>(reinterpret_cast<unsigned*>(in_.data()),
+                                                                      workload.inputs);
+    content_ = workload.inputs;
+  }
+  const std::size_t offset = index % (arena_bytes / slotBytes(workload)) * slotBytes(workload);
+  return {in_.data() + offset, out_.data() + offset, scratch_.data(), stream_};
+}
+
+double Arena::time(const Workload& workload, const Call& call) {
+  constexpr std::size_t replays = 15;
+  call(slot(workload, 0));  // loads the kernels, and lets libraries set themselves up outside the capture
+  checkCuda(cudaStreamSynchronize(stream_), "warm-up");
+  // A call that takes milliseconds needs no help to be timed.
+  const auto before = std::chrono::steady_clock::now();
+  call(slot(workload, 0));
+  checkCuda(cudaStreamSynchronize(stream_), "warm-up");
+  const bool slow = std::chrono::steady_clock::now() - before > std::chrono::milliseconds(5);
+  const std::size_t calls = slow ? 1 : std::clamp<std::size_t>(arena_bytes / slotBytes(workload), 8, 128);
+
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t executable = nullptr;
+  checkCuda(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeRelaxed), "capture");
+  for (std::size_t i = 0; i < calls; ++i) call(slot(workload, i));
+  checkCuda(cudaStreamEndCapture(stream_, &graph), "capture");
+  checkCuda(cudaGraphInstantiate(&executable, graph), "capture");
+
+  cudaEvent_t start = nullptr;
+  cudaEvent_t stop = nullptr;
+  checkCuda(cudaEventCreate(&start), "timing");
+  checkCuda(cudaEventCreate(&stop), "timing");
+  std::vector<float> milliseconds(replays);
+  for (float& elapsed : milliseconds) {
+    checkCuda(cudaEventRecord(start, stream_), "timing");
+    checkCuda(cudaGraphLaunch(executable, stream_), "timing");
+    checkCuda(cudaEventRecord(stop, stream_), "timing");
+    checkCuda(cudaEventSynchronize(stop), "timing");
+    checkCuda(cudaEventElapsedTime(&elapsed, start, stop), "timing");
+  }
+  for (cudaEvent_t event : {start, stop}) checkCuda(cudaEventDestroy(event), "timing");
+  checkCuda(cudaGraphExecDestroy(executable), "timing");
+  checkCuda(cudaGraphDestroy(graph), "timing");
+  std::sort(milliseconds.begin(), milliseconds.end());
+  return milliseconds[replays / 2] / 1e3 / static_cast<double>(calls);
+}
+
+std::vector<float> Arena::resultOf(const Workload& workload, const Call& call) {
+  const Slot first = slot(workload, 0);
+  checkCuda(cudaMemsetAsync(first.out, 0xFF, workload.outBytes, stream_), "comparison");
+  call(first);
+  std::vector<unsigned char> bytes(workload.outBytes);
+  checkCuda(cudaMemcpy(bytes.data(), first.out, bytes.size(), cudaMemcpyDefault), "comparison");
+  if (workload.outputs == Numbers::bytes) return {bytes.begin(), bytes.end()};
+  std::vector<float> floats(bytes.size() / sizeof(float));
+  std::memcpy(floats.data(), bytes.data(), bytes.size());
+  return floats;
+}
+
+std::optional<std::string> Arena::disagreement(const Workload& workload, const Peer& peer) {
+  const std::vector<float> ours = resultOf(workload, workload.call);
+  const std::vector<float> theirs = resultOf(workload, peer.call);
+  std::size_t outliers = 0;
+  std::size_t last = 0;
+  for (std::size_t i = 0; i < ours.size(); ++i) {
+    if (std::abs(ours[i] - theirs[i]) <= peer.tolerance) continue;
+    ++outliers;
+    last = i;
+  }
+  if (static_cast<double>(outliers) <= peer.outlierShare * static_cast<double>(ours.size())) return std::nullopt;
+  return std::to_string(outliers) + " results differ, such as number " + std::to_string(last) + ": " +
+         std::to_string(theirs[last]) + " against our " + std::to_string(ours[last]);
+}
+
+Call Arena::floorOf(const Workload& workload) {
+  return [inWords = workload.inBytes / sizeof(uint4), outWords = workload.outBytes / sizeof(uint4)](const Slot& slot) {
+    const auto blocks = static_cast<unsigned>((std::max(inWords, outWords) - 1) / (threads * words_per_thread) + 1);
+    moveWords<<<blocks, threads, 0, slot.stream>>>(reinterpret_cast<const uint4*>(slot.in), inWords,
+                                                   reinterpret_cast<uint4*>(slot.out), outWords);
+    checkCuda(cudaGetLastError(), "floor");
+  };
+}
+
+}  // namespace bench

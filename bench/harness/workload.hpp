@@ -1,0 +1,82 @@
+// One row of the benchmark: a public call, the memory that it must move, and the peers that do the same job.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <functional>
+#include <gpuprim/ptr2d/glob.hpp>
+#include <string>
+#include <vector>
+
+namespace bench {
+
+/// 4K
+inline constexpr int rows = 2160;
+inline constexpr int cols = 3840;
+inline constexpr std::size_t pixels = std::size_t{rows} * cols;
+
+/// What one timed call gets. Successive calls get different inputs and outputs, so that none finds them in the cache.
+struct Slot {
+  const std::byte* in;
+  std::byte* out;
+  /// For intermediate images and workspaces. It is the same for all calls, as it would be in a program.
+  std::byte* scratch;
+  cudaStream_t stream;
+
+  static constexpr std::size_t scratch_bytes = std::size_t{512} << 20;
+
+  template <class T>
+  gpuprim::PtrStepSz<const T> input(int rowCount = rows, int colCount = cols) const {
+    return {rowCount, colCount, reinterpret_cast<const T*>(in)};
+  }
+
+  template <class T>
+  gpuprim::PtrStepSz<T> output(int rowCount = rows, int colCount = cols) const {
+    return {rowCount, colCount, reinterpret_cast<T*>(out)};
+  }
+
+  gpuprim::Device executor() const { return {stream, {scratch, scratch_bytes}}; }
+};
+
+using Call = std::function<void(const Slot&)>;
+
+/// Inputs are uniform noise: bytes, or floats in [0, 1).
+enum class Numbers { bytes, floats };
+
+template <gpuprim::Pixel T>
+inline constexpr Numbers numbers_of = std::same_as<gpuprim::ChannelOf<T>, float> ? Numbers::floats : Numbers::bytes;
+
+struct Peer {
+  std::string name;
+  Call call;
+  /// How far its result may be from ours.
+  double tolerance = 0;
+  /// The share of results that may be further off, as they are where a threshold follows a different rounding.
+  double outlierShare = 0;
+};
+
+struct Workload {
+  std::string id;
+  Numbers inputs;
+  std::size_t inBytes;
+  Numbers outputs;
+  std::size_t outBytes;
+  Call call;
+  std::vector<Peer> peers;
+};
+
+/// A workload from one 4K image to another.
+template <gpuprim::Pixel In, gpuprim::Pixel Out = In>
+Workload imageWorkload(std::string id, Call call, std::vector<Peer> peers) {
+  return {std::move(id),        numbers_of<In>,  pixels * sizeof(In), numbers_of<Out>,
+          pixels * sizeof(Out), std::move(call), std::move(peers)};
+}
+
+/// A copy that lives in device memory until the program ends.
+const float* keepOnDevice(const std::vector<float>& values);
+
+std::vector<Workload> transposeWorkloads();
+std::vector<Workload> filterWorkloads();
+
+}  // namespace bench
