@@ -17,6 +17,7 @@ add_library(gpuprim INTERFACE)
 add_library(gpuprim::gpuprim ALIAS gpuprim)
 target_include_directories(gpuprim INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 target_link_libraries(gpuprim INTERFACE gpuprim::requirements)
+include(cmake/gpuprimFft.cmake)
 
 if(GPUPRIM_INSTALL)
   include(cmake/Install.cmake)

@@ -1,6 +1,7 @@
 # Finds the libraries of the parts that are switched on. What is missing is fetched if that is allowed, and otherwise
 # named in an error and in missing-packages.txt, from which the scripts install it.
 option(GPUPRIM_FETCH_DEPENDENCIES "Download and build the libraries that are not installed" ON)
+option(GPUPRIM_REQUIRE_CUFFT "Count cuFFT as missing, rather than leave out the examples that need it" OFF)
 include("${CMAKE_CURRENT_LIST_DIR}/FetchLibrary.cmake")
 
 set(missing_packages_file "${PROJECT_BINARY_DIR}/missing-packages.txt")
@@ -47,6 +48,12 @@ if(GPUPRIM_BUILD_BENCHMARKS)
   gpuprim_require(benchmark CONDA benchmark=1.8.4 DESCRIPTION "Google Benchmark (Debian: libbenchmark-dev)"
     FETCH https://github.com/google/benchmark.git v1.8.4 -DBENCHMARK_ENABLE_TESTING=OFF -DBENCHMARK_ENABLE_WERROR=OFF)
 endif()
+
+# cuFFT has no source to fetch. If it cannot be installed, what needs it is left out, and its tests skip.
+if(GPUPRIM_ENABLE_CUDA AND NOT GPUPRIM_HAVE_CUFFT AND (GPUPRIM_BUILD_TESTS OR GPUPRIM_REQUIRE_CUFFT))
+  gpuprim_report_missing(libcufft-dev "cuFFT (part of the CUDA toolkit)")
+endif()
+message(STATUS "FFT libraries: cuFFT ${GPUPRIM_HAVE_CUFFT}, FFTW ${GPUPRIM_HAVE_FFTW}")
 
 if(GPUPRIM_BUILD_TESTS)
   gpuprim_require(Catch2 VERSION 3.4 CONDA catch2=3.4.0 DESCRIPTION "Catch2 3.4 or newer"

@@ -12,3 +12,4 @@ find_dependency(CUDAToolkit 12.9)
 
 include("${CMAKE_CURRENT_LIST_DIR}/gpuprimRequirements.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/gpuprimTargets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/gpuprimFft.cmake")

@@ -90,12 +90,15 @@ run_cmake() {
 }
 
 # configure PART...: sets up what the parts (EXAMPLES, TESTS, BENCHMARKS) need and nothing else, and configures.
+# The part CUFFT adds what only the examples with an FFT need.
 configure() {
   local part wanted options=() missing=$build_dir/missing-packages.txt
   for part in EXAMPLES TESTS BENCHMARKS; do
     [[ " $* " == *" $part "* ]] && wanted=ON || wanted=OFF
     options+=("-DGPUPRIM_BUILD_$part=$wanted")
   done
+  [[ " $* " == *" CUFFT "* ]] && wanted=ON || wanted=OFF
+  options+=("-DGPUPRIM_REQUIRE_CUFFT=$wanted")
   set_up_tools
   mkdir -p "$build_dir"
 

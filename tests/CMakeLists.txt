@@ -3,10 +3,23 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
 set(CMAKE_CUDA_FLAGS_RELEASE "-O1 -DNDEBUG")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 
+# The FFT libraries that are installed. Tests of the others skip.
+add_library(gpuprim_test_fft INTERFACE IMPORTED)
+foreach(library IN ITEMS cufft fftw)
+  string(TOUPPER ${library} name)
+  if(GPUPRIM_HAVE_${name})
+    target_link_libraries(gpuprim_test_fft INTERFACE gpuprim::${library})
+    target_compile_definitions(gpuprim_test_fft INTERFACE GPUPRIM_TEST_${name}=1)
+  else()
+    list(APPEND unusable_headers gpuprim/fft/${library}.hpp)
+  endif()
+endforeach()
+
 function(gpuprim_add_catch_executable target)
   add_executable(${target} ${ARGN})
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
-  target_link_libraries(${target} PRIVATE gpuprim::gpuprim gpuprim_opencv Catch2::Catch2WithMain Threads::Threads)
+  target_link_libraries(${target} PRIVATE
+    gpuprim::gpuprim gpuprim_opencv gpuprim_test_fft Catch2::Catch2WithMain Threads::Threads)
   gpuprim_own_target(${target})
   gpuprim_use_openmp(${target})
 endfunction()
@@ -30,6 +43,7 @@ file(GLOB portable_sources CONFIGURE_DEPENDS ${portable_patterns})
 file(GLOB cuda_sources CONFIGURE_DEPENDS ${cuda_patterns})
 file(GLOB_RECURSE library_headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/include"
   "${PROJECT_SOURCE_DIR}/include/*.hpp")
+list(REMOVE_ITEM library_headers ${unusable_headers})
 
 gpuprim_add_catch_executable(gpuprim_host_tests ${portable_sources})
 gpuprim_sanitize(gpuprim_host_tests)

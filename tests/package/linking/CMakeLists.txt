@@ -7,7 +7,7 @@ function(gpuprim_add_linking_part target)
   add_library(${target} OBJECT ${ARGN})
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-  target_link_libraries(${target} PUBLIC gpuprim::gpuprim gpuprim_opencv)
+  target_link_libraries(${target} PUBLIC gpuprim::gpuprim gpuprim_opencv gpuprim_test_fft)
   gpuprim_own_target(${target})
 endfunction()
 

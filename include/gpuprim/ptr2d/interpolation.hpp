@@ -1,0 +1,258 @@
+// Samplers: the value of an image at continuous coordinates, where pixel i covers [i, i + 1).
+#pragma once
+
+#include <cmath>
+#include <gpuprim/ptr2d/border.hpp>
+#include <gpuprim/ptr2d/detail/adaptor.hpp>
+#include <gpuprim/ptr2d/transform.hpp>
+#include <gpuprim/util/array.hpp>
+#include <gpuprim/util/integer.hpp>
+#include <type_traits>
+
+GPUPRIM_STRICT_CALLS_BEGIN
+namespace gpuprim {
+
+/// Samplers clamp coordinates to plus or minus this. NaN counts as the lower limit.
+inline constexpr int max_sample_coordinate = 1 << 26;
+
+/// interArea shrinks a larger box to this many pixels a side, which bounds the work for one sample.
+inline constexpr int max_sample_side = 128;
+
+/// One sampler, or a batch of them. `sample(y, x, height, width)` is the value of the box centred at (y, x).
+template <class S>
+concept Sampler = Images<S> && requires(const detail::ItemOf<S>& sampler, float f) { sampler.sample(f, f, f, f); };
+
+namespace detail {
+
+/// A source that equals `src` inside the image, without the border logic where that can be taken off.
+template <Source Src>
+GPUPRIM_HD const Src& interiorOf(const Src& src) {
+  return src;
+}
+
+template <Source Src, class Rule>
+GPUPRIM_HD const Src& interiorOf(const BorderPtr<Src, Rule>& src) {
+  return src.inner;
+}
+
+template <Source Src>
+GPUPRIM_HD const Src& interiorOf(const ConstantBorderPtr<Src>& src) {
+  return src.inner;
+}
+
+template <Source Src, class Op>
+GPUPRIM_HD auto interiorOf(const TransformPtr<Src, Op>& src) {
+  using Interior = std::remove_cvref_t<decltype(interiorOf(src.inner))>;
+  return TransformPtr<Interior, Op>(interiorOf(src.inner), src.op);
+}
+
+/// Like clamp, but NaN gives `low`.
+GPUPRIM_HD float confine(float value, float low, float high) { return lesser(greater(low, value), high); }
+
+GPUPRIM_HD float confineCoordinate(float value) {
+  constexpr auto limit = static_cast<float>(max_sample_coordinate);
+  return confine(value, -limit, limit);
+}
+
+/// float, unless that cannot hold every value of T's channels.
+template <Pixel T>
+using SampleReal = std::conditional_t<sizeof(ChannelOf<T>) <= 2 || std::same_as<ChannelOf<T>, float>, float, double>;
+
+template <Pixel T>
+using SampleOf = MakeVec<SampleReal<T>, channel_count<T>>;
+
+/// The pixels under an interval of at least one pixel. Each of the `taps` from `first` on has a positive weight.
+template <std::floating_point Real>
+struct Coverage {
+  int first;
+  int taps;
+  // Relative to `first`, so that the weights add up to the size however large the coordinates are.
+  Real begin;
+  Real end;
+
+  GPUPRIM_HD Coverage(float center, float size) {
+    constexpr Real below_one = Real{1} - static_cast<Real>(std::same_as<Real, float> ? 0x1p-24 : 0x1p-53);
+    const Real start = static_cast<Real>(confineCoordinate(center)) - static_cast<Real>(size) / 2;
+    const Real whole = std::floor(start);
+    first = static_cast<int>(whole);
+    begin = lesser(start - whole, below_one);  // just below zero, the difference rounds to 1
+    end = begin + static_cast<Real>(size);
+    taps = static_cast<int>(std::ceil(end));
+  }
+
+  GPUPRIM_HD bool inside(int size) const { return first >= 0 && first + taps <= size; }
+
+  /// Past the last tap, the last tap again, so that loads need no branch.
+  GPUPRIM_HD int index(int tap) const { return first + lesser(tap, taps - 1); }
+
+  /// Past the last tap, zero.
+  GPUPRIM_HD Real weight(int tap) const {
+    return clamp(end - static_cast<Real>(tap), Real{0}, Real{1}) - (tap == 0 ? begin : Real{0});
+  }
+};
+
+/// Adds a weighted channel to a sum. Unless the channel is known to be finite, a zero weight must not touch it.
+template <std::floating_point Real, bool Finite>
+struct AddWeighted {
+  Real weight;
+
+  GPUPRIM_HD Real operator()(Real sum, Real value) const { return Finite || weight > 0 ? sum + weight * value : sum; }
+};
+
+template <std::floating_point Real>
+struct ScaleChannel {
+  Real factor;
+
+  GPUPRIM_HD Real operator()(Real value) const { return factor * value; }
+};
+
+/// The sum of the pixels under a box, each weighted by the part of it that the box covers.
+template <Pixel T>
+struct BoxSum {
+  using Real = SampleReal<T>;
+  using Sum = SampleOf<T>;
+
+  Coverage<Real> down;
+  Coverage<Real> across;
+
+  template <Images Src>
+  GPUPRIM_HD bool inside(const Src& src) const {
+    return down.inside(src.rows) && across.inside(src.cols);
+  }
+
+  /// Adds the N x N taps from (top, left) on. All their loads come first, so that they are in flight together.
+  template <int N, Source Src>
+  GPUPRIM_HD Sum addTile(const Src& src, int top = 0, int left = 0, Sum sum = {}) const {
+    using Add = AddWeighted<Real, std::is_integral_v<ChannelOf<T>>>;
+    Array<Sum, N * N> loaded;
+    GPUPRIM_UNROLL
+    for (int i = 0; i < N * N; ++i) {
+      loaded[i] = saturate_cast<Sum>(src(down.index(top + i / N), across.index(left + i % N)));
+    }
+    GPUPRIM_UNROLL
+    for (int y = 0; y < N; ++y) {
+      Sum row{};
+      GPUPRIM_UNROLL
+      for (int x = 0; x < N; ++x) row = mapChannels(Add{across.weight(left + x)}, row, loaded[y * N + x]);
+      sum = mapChannels(Add{down.weight(top + y)}, sum, row);
+    }
+    return sum;
+  }
+
+  template <int N, Source Src>
+  GPUPRIM_HD Sum addTiles(const Src& src) const {
+    Sum sum{};
+    GPUPRIM_NO_UNROLL
+    for (int top = 0; top < down.taps; top += N) {
+      GPUPRIM_NO_UNROLL
+      for (int left = 0; left < across.taps; left += N) sum = addTile<N>(src, top, left, sum);
+    }
+    return sum;
+  }
+};
+
+struct Nearest {
+  template <Source Src>
+  GPUPRIM_HD static ValueOf<Src> sample(const Src& src, float y, float x, float /*height*/, float /*width*/) {
+    return src(static_cast<int>(std::floor(confineCoordinate(y))), static_cast<int>(std::floor(confineCoordinate(x))));
+  }
+};
+
+struct Linear {
+  template <Source Src>
+  GPUPRIM_HD static auto sample(const Src& src, float y, float x, float /*height*/, float /*width*/) {
+    const BoxSum<ValueOf<Src>> box{{y, 1.F}, {x, 1.F}};
+    return box.inside(src) ? box.template addTile<2>(interiorOf(src)) : box.template addTile<2>(src);
+  }
+};
+
+struct Area {
+  template <Source Src>
+  GPUPRIM_HD static auto sample(const Src& src, float y, float x, float height, float width) {
+    using Box = BoxSum<ValueOf<Src>>;
+    using Real = typename Box::Real;
+    height = confine(height, 1.F, static_cast<float>(max_sample_side));
+    width = confine(width, 1.F, static_cast<float>(max_sample_side));
+    const Box box{{y, height}, {x, width}};
+    // The tile is chosen by the size and not by the taps, so that neighbouring threads choose alike.
+    const float side = greater(height, width);
+    typename Box::Sum sum;
+    if (!box.inside(src)) {
+      sum = box.template addTiles<2>(src);
+    } else if (side <= 1.F) {
+      sum = box.template addTile<2>(interiorOf(src));
+    } else if (side > 2.F && side <= 3.F) {
+      sum = box.template addTile<4>(interiorOf(src));
+    } else {
+      sum = box.template addTiles<3>(interiorOf(src));
+    }
+    return mapChannels(ScaleChannel<Real>{1 / (static_cast<Real>(height) * static_cast<Real>(width))}, sum);
+  }
+};
+
+}  // namespace detail
+
+/// A Sampler that applies Rule to a source, or to each item of a batch.
+template <Readable Src, class Rule>
+struct InterPtr : detail::Adaptor<Src> {
+  Src source;
+
+  GPUPRIM_HD explicit InterPtr(const Src& src) : detail::Adaptor<Src>(detail::extentOf(src)), source(src) {}
+
+  GPUPRIM_HD auto sample(float y, float x, float height = 1.F, float width = 1.F) const
+    requires Source<Src>
+  {
+    return Rule::sample(source, y, x, height, width);
+  }
+
+  GPUPRIM_HD auto operator[](int index) const
+    requires Batch<Src>
+  {
+    return InterPtr<detail::ItemOf<Src>, Rule>(source[index]);
+  }
+
+  /// The coordinates are not known before the kernel runs, so any region may read all that can be reached.
+  template <std::invocable<Footprint> Visit>
+  void footprints(Rect region, const Visit& visit) const {
+    constexpr int limit = max_sample_coordinate + max_sample_side;
+    const bool empty = region.width <= 0 || region.height <= 0;
+    detail::visitFootprints(source, empty ? Rect{} : Rect{-limit, -limit, 2 * limit, 2 * limit}, [&](Footprint memory) {
+      memory.pointwise = false;
+      visit(memory);
+    });
+  }
+};
+
+namespace detail {
+
+template <class Rule, Readable Src>
+auto makeSampler(const Src& src) {
+  static_assert(Bordered<Src>,
+                "gpuprim: a sampler reads outside the image; give it a border, such as brdReplicate(src)");
+  return InterPtr<ViewOf<const Src>, Rule>(viewOf(src));
+}
+
+}  // namespace detail
+
+/// The pixel under the box's centre, unchanged.
+template <Readable Src>
+auto interNearest(const Src& src) {
+  return detail::makeSampler<detail::Nearest>(src);
+}
+
+/// Bilinear interpolation at the box's centre. Channels are unrounded floats; doubles for double and 32-bit integers.
+template <Readable Src>
+  requires Pixel<ValueOf<Src>>
+auto interLinear(const Src& src) {
+  return detail::makeSampler<detail::Linear>(src);
+}
+
+/// The average over the box, whose sides count as at least one pixel: so when enlarging, this is interLinear.
+template <Readable Src>
+  requires Pixel<ValueOf<Src>>
+auto interArea(const Src& src) {
+  return detail::makeSampler<detail::Area>(src);
+}
+
+}  // namespace gpuprim
+GPUPRIM_STRICT_CALLS_END
