@@ -1,0 +1,108 @@
+#include "kcf/cli/run.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "kcf/cli/progress.hpp"
+
+namespace kcf::cli {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using examples::Image;
+
+Image toBgr(Image image) {
+  if (image.channels == 3) {
+    return image;
+  }
+  Image bgr(image.rows, image.cols, 3);
+  const auto channels = static_cast<std::size_t>(image.channels);
+  for (std::size_t pixel = 0; pixel < bgr.bytes.size() / 3; ++pixel) {
+    for (std::size_t c = 0; c < 3; ++c) {
+      bgr.bytes[3 * pixel + c] = image.bytes[channels * pixel + c % channels];
+    }
+  }
+  return bgr;
+}
+
+std::optional<Frame> decodeNext(FrameSource& source, Milliseconds& elapsed) {
+  const auto start = Clock::now();
+  std::optional<Frame> frame = source.next();
+  if (frame) {
+    frame->image = toBgr(std::move(frame->image));
+  }
+  elapsed += Clock::now() - start;
+  return frame;
+}
+
+std::string sizeOf(const Image& image) { return std::to_string(image.cols) + " x " + std::to_string(image.rows); }
+
+std::vector<int> addTargets(AnyTracker& tracker, const Sequence& sequence, const Frame& frame) {
+  tracker.setFrame(frame.image);
+  std::vector<int> ids;
+  for (const SequenceTarget& target : sequence.targets) {
+    try {
+      ids.push_back(tracker.add(target.first));
+    } catch (const std::invalid_argument& error) {
+      throw std::runtime_error("cannot track " + formatBox(shifted(target.first, sequence.origin)) + " in " +
+                               frame.name + " (" + sizeOf(frame.image) + "): " + error.what());
+    }
+  }
+  return ids;
+}
+
+void record(RunResult& result, const Sequence& sequence, const std::vector<Target>& targets) {
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    if (const std::optional<Box> truth = sequence.targets[i].truthAt(result.frames)) {
+      result.targets[i].score.add(targets[i].box, *truth);
+    }
+    result.targets[i].lostFrames += targets[i].lost ? 1U : 0U;
+  }
+  ++result.frames;
+}
+
+}  // namespace
+
+RunResult runSequence(Sequence& sequence, const TrackerFactory& makeTracker, const OutputOptions& options,
+                      std::ostream& out, bool terminal) {
+  RunResult result;
+  std::optional<Frame> frame = decodeNext(sequence.frames, result.decoding);
+  if (!frame) {
+    throw std::runtime_error(sequence.name + " has no frame that can be decoded");
+  }
+  const std::string size = sizeOf(frame->image);
+
+  auto start = Clock::now();
+  const auto tracker = makeTracker(frame->image.rows, frame->image.cols, static_cast<int>(sequence.targets.size()));
+  const std::vector<int> ids = addTargets(*tracker, sequence, *frame);
+  result.setup = Clock::now() - start;
+
+  Outputs outputs(sequence, options);
+  std::vector<Target> targets(ids.size());
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    targets[i].box = sequence.targets[i].first;
+    result.targets.push_back({outputs.boxFiles()[i]});
+  }
+  record(result, sequence, targets);
+  outputs.add(frame->image, targets);
+
+  Progress progress(out, terminal, sequence.frames.count);
+  while (std::optional<Frame> next = decodeNext(sequence.frames, result.decoding)) {
+    if (sizeOf(next->image) != size) {
+      throw std::runtime_error(next->name + " is " + sizeOf(next->image) + ", but the frames before it are " + size);
+    }
+    start = Clock::now();
+    tracker->setFrame(next->image);
+    tracker->track();
+    std::transform(ids.begin(), ids.end(), targets.begin(), [&](int id) { return tracker->target(id); });
+    result.tracking += Clock::now() - start;
+
+    record(result, sequence, targets);
+    outputs.add(std::move(next->image), targets);
+    progress.update(result.frames);
+  }
+  return result;
+}
+
+}  // namespace kcf::cli

@@ -1,0 +1,74 @@
+#include "kcf/cli/tracker_factory.hpp"
+
+#include <gpuprim/core/error.hpp>
+#include <stdexcept>
+
+namespace kcf::cli {
+namespace {
+
+template <class Exec>
+class Runner;
+
+template <>
+class Runner<gpuprim::Host> {
+ public:
+  static gpuprim::Host executor() { return gpuprim::host; }
+};
+
+template <>
+class Runner<gpuprim::Device> {
+ public:
+  Runner() { gpuprim::checkCuda(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "cudaStreamCreate"); }
+  Runner(const Runner&) = delete;
+  Runner& operator=(const Runner&) = delete;
+  ~Runner() { cudaStreamDestroy(stream_); }
+
+  gpuprim::Device executor() const { return {stream_}; }
+
+ private:
+  cudaStream_t stream_ = nullptr;
+};
+
+template <class Exec>
+class TrackerOn final : public AnyTracker {
+ public:
+  TrackerOn(int rows, int cols, int capacity, const Settings& settings)
+      : tracker_(rows, cols, capacity, settings, runner_.executor()) {}
+
+  void setFrame(const examples::Image& frame) override {
+    tracker_.setFrame({frame.rows, frame.cols, reinterpret_cast<const uchar3*>(frame.bytes.data())});
+  }
+  int add(Box box) override { return tracker_.add(box); }
+  void track() override { tracker_.track(); }
+  Target target(int id) const override { return tracker_.target(id); }
+
+ private:
+  Runner<Exec> runner_;
+  Tracker<Exec> tracker_;
+};
+
+template <class Exec>
+TrackerFactory factoryFor(const Settings& settings) {
+  return [settings](int rows, int cols, int capacity) {
+    return std::make_unique<TrackerOn<Exec>>(rows, cols, capacity, settings);
+  };
+}
+
+}  // namespace
+
+TrackerFactory trackerFactory(examples::Device device, [[maybe_unused]] const Settings& settings) {
+  if (device == examples::Device::cuda) {
+#ifdef KCF_WITH_CUDA
+    return factoryFor<gpuprim::Device>(settings);
+#else
+    throw std::runtime_error("tracking on the GPU needs nvcc and cuFFT; install the CUDA toolkit and build again");
+#endif
+  }
+#ifdef KCF_WITH_FFTW
+  return factoryFor<gpuprim::Host>(settings);
+#else
+  throw std::runtime_error("tracking without a GPU needs FFTW; install it (libfftw3-dev) and build again");
+#endif
+}
+
+}  // namespace kcf::cli
