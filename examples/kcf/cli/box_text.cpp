@@ -60,7 +60,7 @@ Fields splitFields(std::string_view line) {
 
 std::optional<double> toNumber(std::string_view field) {
   std::string text = lowerCase(field.substr(field.starts_with('+') ? 1 : 0));
-  if (text == "na" || text == "n/a") {
+  if (text == "na" || text == "n/a" || text == "#n/a") {
     return std::numeric_limits<double>::quiet_NaN();
   }
   std::replace(text.begin(), text.end(), ',', '.');
@@ -154,9 +154,6 @@ Truth parseTruth(std::string_view text, const std::string& name) {
     const Fields fields = splitFields(line);
     if (fields.empty()) {
       firstBlank = firstBlank == 0 && !truth.empty() ? number : firstBlank;
-      continue;
-    }
-    if (fields[0].starts_with('#')) {
       continue;
     }
     if (firstBlank != 0) {
