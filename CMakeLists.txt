@@ -29,6 +29,8 @@ if(GPUPRIM_BUILD_EXAMPLES OR GPUPRIM_BUILD_TESTS OR GPUPRIM_BUILD_BENCHMARKS)
 endif()
 if(GPUPRIM_BUILD_EXAMPLES)
   add_subdirectory(examples)
+elseif(GPUPRIM_BUILD_BENCHMARKS)
+  add_subdirectory(examples/kcf) # The tracker is benchmarked too.
 endif()
 if(GPUPRIM_BUILD_TESTS)
   enable_testing()

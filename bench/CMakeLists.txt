@@ -1,8 +1,9 @@
-file(GLOB workloads CONFIGURE_DEPENDS workloads/*.cpp)
+file(GLOB workloads CONFIGURE_DEPENDS workloads/*.cpp workloads/*.cu)
 gpuprim_compile_as_cuda(${workloads})
 
 add_executable(gpuprim_bench harness/arena.cu harness/main.cpp ${workloads})
 target_include_directories(gpuprim_bench PRIVATE .)
 target_link_libraries(gpuprim_bench PRIVATE
-  gpuprim::gpuprim benchmark::benchmark CUDA::cublas CUDA::nppc CUDA::nppicc CUDA::nppidei CUDA::nppif CUDA::nppitc)
+  gpuprim::gpuprim benchmark::benchmark CUDA::cublas CUDA::nppc CUDA::nppicc CUDA::nppidei CUDA::nppif CUDA::nppist
+  CUDA::nppitc kcf_tracker)
 gpuprim_own_target(gpuprim_bench)

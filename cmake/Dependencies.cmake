@@ -50,7 +50,7 @@ if(GPUPRIM_BUILD_BENCHMARKS)
 endif()
 
 # cuFFT has no source to fetch. If it cannot be installed, what needs it is left out, and its tests skip.
-if(GPUPRIM_ENABLE_CUDA AND NOT GPUPRIM_HAVE_CUFFT AND (GPUPRIM_BUILD_TESTS OR GPUPRIM_REQUIRE_CUFFT))
+if(GPUPRIM_ENABLE_CUDA AND NOT GPUPRIM_HAVE_CUFFT AND (GPUPRIM_BUILD_TESTS OR GPUPRIM_BUILD_BENCHMARKS OR GPUPRIM_REQUIRE_CUFFT))
   gpuprim_report_missing(libcufft-dev "cuFFT (part of the CUDA toolkit)")
 endif()
 message(STATUS "FFT libraries: cuFFT ${GPUPRIM_HAVE_CUFFT}, FFTW ${GPUPRIM_HAVE_FFTW}")

@@ -49,8 +49,8 @@ gpuprim_add_catch_executable(gpuprim_host_tests ${portable_sources})
 gpuprim_sanitize(gpuprim_host_tests)
 target_precompile_headers(gpuprim_host_tests PRIVATE
   <catch2/catch_template_test_macros.hpp> <catch2/catch_test_macros.hpp> <catch2/generators/catch_generators.hpp>
-  <catch2/matchers/catch_matchers_string.hpp> <cuda_bf16.h> <cuda_fp16.h> <cuda_runtime.h> <cuda/std/array>
-  <cuda/std/tuple> <algorithm> <random> <span> <sstream> <vector>)
+  <catch2/matchers/catch_matchers_string.hpp> <cuda_bf16.h> <cuda_fp16.h> <cuda_runtime.h>
+  <cuda/std/complex> <algorithm> <random> <span> <sstream> <vector>)
 gpuprim_add_shards(gpuprim_host_tests host 4)
 
 if(GPUPRIM_ENABLE_CUDA)

@@ -69,6 +69,10 @@ Slot Arena::slot(const Workload& workload, std::size_t index) {
 
 double Arena::time(const Workload& workload, const Call& call) {
   constexpr std::size_t replays = 15;
+  const std::size_t slots = std::min<std::size_t>(arena_bytes / slotBytes(workload), 128);
+  for (std::size_t i = 0; workload.draw && i < slots; ++i) {
+    workload.draw(in_.data() + (slot(workload, i).in - in_.data()), static_cast<int>(i), stream_);
+  }
   call(slot(workload, 0));  // loads the kernels, and lets libraries set themselves up outside the capture
   checkCuda(cudaStreamSynchronize(stream_), "warm-up");
   // A call that takes milliseconds needs no help to be timed.
@@ -76,7 +80,7 @@ double Arena::time(const Workload& workload, const Call& call) {
   call(slot(workload, 0));
   checkCuda(cudaStreamSynchronize(stream_), "warm-up");
   const bool slow = std::chrono::steady_clock::now() - before > std::chrono::milliseconds(5);
-  const std::size_t calls = slow ? 1 : std::clamp<std::size_t>(arena_bytes / slotBytes(workload), 8, 128);
+  const std::size_t calls = slow ? 1 : std::max<std::size_t>(slots, 8);
 
   cudaGraph_t graph = nullptr;
   cudaGraphExec_t executable = nullptr;
@@ -100,6 +104,7 @@ double Arena::time(const Workload& workload, const Call& call) {
   for (cudaEvent_t event : {start, stop}) checkCuda(cudaEventDestroy(event), "timing");
   checkCuda(cudaGraphExecDestroy(executable), "timing");
   checkCuda(cudaGraphDestroy(graph), "timing");
+  if (workload.draw) content_.reset();
   std::sort(milliseconds.begin(), milliseconds.end());
   return milliseconds[replays / 2] / 1e3 / static_cast<double>(calls);
 }

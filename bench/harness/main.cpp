@@ -18,7 +18,7 @@ struct Row {
   double floor = 0;
   std::string bestPeer{};
   double bestPeerTime = 0;
-  bool peerDisagreed = false;
+  bool wrong = false;
 };
 
 /// One benchmark of one iteration, whose time is what `measure(state)` returns.
@@ -34,16 +34,23 @@ void add(const Row& row, const std::string& name, Measure measure) {
       ->Unit(benchmark::kMicrosecond);
 }
 
+void report(Row& row, benchmark::State& state, const std::optional<std::string>& fault) {
+  if (!fault) return;
+  row.wrong = true;
+  state.SetLabel("WRONG: " + *fault);
+}
+
 void addRow(Arena& arena, Row& row) {
   const Workload& workload = row.workload;
-  add(row, "gpuprim", [&](benchmark::State&) { return row.ours = arena.time(workload, workload.call); });
+  add(row, "gpuprim", [&](benchmark::State& state) {
+    row.ours = arena.time(workload, workload.call);
+    if (workload.verify) report(row, state, workload.verify());
+    return row.ours;
+  });
   add(row, "floor", [&](benchmark::State&) { return row.floor = arena.time(workload, Arena::floorOf(workload)); });
   for (const Peer& peer : workload.peers) {
     add(row, peer.name, [&](benchmark::State& state) {
-      if (const auto difference = arena.disagreement(workload, peer)) {
-        row.peerDisagreed = true;
-        state.SetLabel("WRONG: " + *difference);
-      }
+      report(row, state, arena.disagreement(workload, peer));
       const double time = arena.time(workload, peer.call);
       if (row.bestPeer.empty() || time < row.bestPeerTime) {
         row.bestPeer = peer.name;
@@ -83,14 +90,14 @@ int run(int argc, char** argv) {
   benchmark::AddCustomContext("gpu", device.name);
   Arena arena;
   std::list<Row> table;
-  for (const auto& workloads : {transposeWorkloads(), filterWorkloads()}) {
+  for (const auto& workloads : {transposeWorkloads(), filterWorkloads(), reduceWorkloads(), kcfWorkloads()}) {
     for (const Workload& workload : workloads) addRow(arena, table.emplace_back(Row{workload}));
   }
   if (benchmark::RunSpecifiedBenchmarks() == 0) return 1;
   benchmark::Shutdown();
   if (hasSummary) writeSummary(table, argv[1] + summary_flag.size());
   for (const Row& row : table) {
-    if (row.peerDisagreed) throw std::runtime_error("a peer's result differs from ours in " + row.workload.id);
+    if (row.wrong) throw std::runtime_error("a result is wrong in " + row.workload.id);
   }
   return 0;
 }

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <functional>
 #include <gpuprim/ptr2d/glob.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -64,6 +65,10 @@ struct Workload {
   std::size_t outBytes;
   Call call;
   std::vector<Peer> peers;
+  /// Optional: makes each call's input, where noise will not do.
+  std::function<void(std::byte* input, int index, cudaStream_t stream)> draw{};
+  /// Optional: says what is wrong, if the timed calls did not do their job.
+  std::function<std::optional<std::string>()> verify{};
 };
 
 /// A workload from one 4K image to another.
@@ -78,5 +83,7 @@ const float* keepOnDevice(const std::vector<float>& values);
 
 std::vector<Workload> transposeWorkloads();
 std::vector<Workload> filterWorkloads();
+std::vector<Workload> reduceWorkloads();
+std::vector<Workload> kcfWorkloads();
 
 }  // namespace bench

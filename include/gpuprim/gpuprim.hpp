@@ -1,18 +1,28 @@
 // All of gpuprim that needs only the CUDA toolkit's headers. Single headers compile faster.
 #pragma once
 
+#include <gpuprim/functional/arithmetic.hpp>
 #include <gpuprim/functional/cast.hpp>
 #include <gpuprim/functional/color.hpp>
+#include <gpuprim/functional/complex.hpp>
+#include <gpuprim/functional/reducers.hpp>
 #include <gpuprim/functional/threshold.hpp>
 #include <gpuprim/grid/copy.hpp>
 #include <gpuprim/grid/filter.hpp>
+#include <gpuprim/grid/reduce.hpp>
 #include <gpuprim/grid/transpose.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
 #include <gpuprim/ptr2d/border.hpp>
+#include <gpuprim/ptr2d/broadcast.hpp>
 #include <gpuprim/ptr2d/constant.hpp>
+#include <gpuprim/ptr2d/crops.hpp>
+#include <gpuprim/ptr2d/expression.hpp>
+#include <gpuprim/ptr2d/function.hpp>
 #include <gpuprim/ptr2d/glob.hpp>
+#include <gpuprim/ptr2d/interpolation.hpp>
 #include <gpuprim/ptr2d/mask.hpp>
 #include <gpuprim/ptr2d/mat.hpp>
+#include <gpuprim/ptr2d/spectrum.hpp>
 #include <gpuprim/ptr2d/transform.hpp>
 #include <gpuprim/ptr2d/window.hpp>
 #include <gpuprim/ptr2d/zip.hpp>

@@ -38,8 +38,9 @@ struct Blend {
 };
 
 struct Difference {
-  GPUPRIM_HD float operator()(const cuda::std::tuple<float, float>& pair) const {
-    return cuda::std::get<0>(pair) - cuda::std::get<1>(pair);
+  GPUPRIM_HD float operator()(const Zipped<float, float>& pair) const {
+    const auto [first, second] = pair;
+    return first - second;
   }
 };
 

@@ -32,6 +32,26 @@ GPUPRIM_HD void issueLoads() {
 #endif
 }
 
+/// A kernel may start before the one ahead of it in the stream has finished. This waits for that one, and then lets the
+/// next one start, unless both are large: its waiting blocks would crowd the first multiprocessors to fall idle. The
+/// launcher calls it first, unless a body says with `awaits_predecessor` that it does so before it touches memory.
+template <class Body>
+GPUPRIM_HD void awaitPredecessor() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  constexpr unsigned blocks_at_once = 800;
+  constexpr bool next_is_small = requires { requires Body::precedes_small_launch; };
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+  if (next_is_small || gridDim.x <= blocks_at_once) asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+/// Asks for memory to be brought into the L2 cache. That cache is coherent, so this may precede awaitPredecessor.
+GPUPRIM_HD void prefetch([[maybe_unused]] const void* address) {
+#if defined(__CUDA_ARCH__)
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+}
+
 /// A block on the CPU: a phase is a loop over the threads.
 template <int Threads>
 struct HostBlock : TileIndex {

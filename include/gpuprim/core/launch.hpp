@@ -117,10 +117,7 @@ template <TileBody Body>
 __global__ void __launch_bounds__(Body::threads) runTiles(const __grid_constant__ Body body, const TileOrder tiles) {
   extern __shared__ __align__(128) unsigned char gpuprimSharedMemory[];
   const DeviceBlock<Body::threads> block{tiles[static_cast<int>(blockIdx.x)]};
-#if __CUDA_ARCH__ >= 900
-  // This kernel may have started early: wait for all that precedes it in the stream.
-  asm volatile("griddepcontrol.wait;" ::: "memory");
-#endif
+  if constexpr (!requires { requires Body::awaits_predecessor; }) awaitPredecessor<Body>();
   body(block, *reinterpret_cast<typename Body::Shared*>(gpuprimSharedMemory));
 }
 
@@ -141,7 +138,7 @@ void launch(const char* function, const Body& body, TileGrid grid, const Device&
     checkCuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, max_shared_bytes), function);
   }
 
-  // An early start hides the launch latency. It is safe only if the code that this GPU runs has the wait above.
+  // An early start hides the launch latency. It is safe only if the code that this GPU runs can wait.
   cudaLaunchAttribute earlyStart{};
   earlyStart.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   earlyStart.val.programmaticStreamSerializationAllowed = 1;

@@ -48,11 +48,6 @@ class FftEngine {
                 "on the host");
 };
 
-template <class P>
-inline constexpr bool is_strided_batch = false;
-template <class View>
-inline constexpr bool is_strided_batch<BatchPtr<View>> = true;
-
 template <class P, class T>
 concept StoredAs = (InMemory<P> || is_strided_batch<P>) && std::same_as<ValueOf<P>, T>;
 

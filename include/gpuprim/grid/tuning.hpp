@@ -18,6 +18,10 @@ template <class T, int Taps, class Real = float> struct RowFilterTuning;
 template <class T, int Taps, class Real = float> struct ColumnFilterTuning;
 template <class T, int Taps, class Real = float> struct SeparableFilterTuning;
 template <class T, int Taps, class Real = float> struct Filter2DTuning;
+template <class T> struct ReduceTuning;
+template <class T> struct ReduceToColumnTuning;
+template <class T> struct ReduceToRowTuning;
+template <class T> struct ReducePlanesTuning;
 // clang-format on
 
 }  // namespace gpuprim

@@ -39,6 +39,15 @@ struct BatchPtr : detail::Adaptor<View> {
   }
 };
 
+namespace detail {
+
+template <class P>
+inline constexpr bool is_strided_batch = false;
+template <class View>
+inline constexpr bool is_strided_batch<BatchPtr<View>> = true;
+
+}  // namespace detail
+
 /// A strided batch. With a stride of 0, every item is `first`: a source that broadcasts.
 template <InMemory P>
 BatchPtr<detail::ViewOf<P>> batchPtr(P&& first, int count, std::size_t strideBytes) {

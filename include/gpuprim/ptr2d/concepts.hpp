@@ -104,6 +104,8 @@ concept Bordered = Readable<P> && detail::ItemOf<P>::has_border;
 /// What a masked source yields. Sinks and reductions skip it unless it is selected.
 template <class T>
 struct Masked {
+  static constexpr bool stays_in_registers = true;
+
   T value;
   bool selected;
 };

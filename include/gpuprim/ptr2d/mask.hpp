@@ -61,7 +61,8 @@ struct MaskPtr : detail::Adaptor<P, Mask> {
   template <std::invocable<Footprint> Visit>
   void footprints(Rect region, const Visit& visit) const {
     detail::visitFootprints(inner, region, [&](Footprint footprint) {
-      footprint.count = this->count;  // under a batch of masks, one image is written once for each
+      // Under a batch of masks, one image is written once for each.
+      if constexpr (!Batch<P>) footprint.count = this->count;
       visit(footprint);
     });
     detail::visitFootprints(mask, region, [&](Footprint footprint) {

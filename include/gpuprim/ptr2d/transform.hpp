@@ -10,34 +10,22 @@ GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim {
 namespace detail {
 
-// Declared so that `get<I>(tuple)` parses without the tuple header, which is slow to compile.
-template <std::size_t>
-void get() = delete;
-
 /// In host code, nvcc replaces a __device__ lambda by a stand-in whose call operator is not const.
 template <class Op>
 using Callable = std::conditional_t<is_device_lambda<Op>, Op&, const Op&>;
 
-template <class Op, class Tuple, std::size_t... I>
-GPUPRIM_HD auto callSpread(Op& op, const Tuple& values, std::index_sequence<I...> /*indices*/)
-    -> decltype(op(get<I>(values)...)) {
-  return op(get<I>(values)...);
-}
-
 template <class Op, class Value>
-concept TakesSpread = requires(Callable<Op> op, const Value& values) {
-  callSpread(op, values, std::make_index_sequence<std::tuple_size<Value>::value>{});
-};
+concept TakesSpread = requires(Callable<Op> op, const Value& values) { values.spreadOver(op); };
 
 template <class Op, class Value>
 concept Takes = TakesSpread<Op, Value> || requires(Callable<Op> op, const Value& value) { op(value); };
 
-/// `op(value)`, except that a zip's tuple is spread over the parameters where `op` takes it so.
+/// `op(value)`, except that a zip's values are spread over the parameters where `op` takes it so.
 template <class Value, Takes<Value> Op>
 GPUPRIM_HD auto call(const Op& op, const Value& value) {
   auto& callable = const_cast<Callable<Op>>(op);
   if constexpr (TakesSpread<Op, Value>) {
-    return callSpread(callable, value, std::make_index_sequence<std::tuple_size<Value>::value>{});
+    return value.spreadOver(callable);
   } else {
     return callable(value);
   }
@@ -128,7 +116,7 @@ struct OnStorePtr : detail::WithFunctor<Dst, Op> {
   }
 };
 
-/// A source of `op(src(y, x))`. Over a zip, `op` takes one parameter per input, or the tuple.
+/// A source of `op(src(y, x))`. Over a zip, `op` takes one parameter per input, or one Zipped.
 template <Readable Src, class Op>
 auto transformPtr(const Src& src, const Op& op) {
   detail::checkFunctor<Op>();

@@ -1,39 +1,38 @@
 #pragma once
 
-#include <cuda/std/tuple>
 #include <gpuprim/ptr2d/detail/adaptor.hpp>
+#include <gpuprim/util/zipped.hpp>
 
 GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim {
 
 template <Readable... Srcs>
 struct ZipPtr : detail::Adaptor<Srcs...> {
-  cuda::std::tuple<Srcs...> inputs;
+  Zipped<Srcs...> inputs;
 
   GPUPRIM_HD explicit ZipPtr(detail::Extent extent, const Srcs&... sources)
-      : detail::Adaptor<Srcs...>(extent), inputs(sources...) {}
+      : detail::Adaptor<Srcs...>(extent), inputs(detail::zip(sources...)) {}
 
   GPUPRIM_HD auto operator()(int y, int x) const
     requires(Source<Srcs> && ...)
   {
-    return cuda::std::apply([&](const Srcs&... src) { return cuda::std::make_tuple(src(y, x)...); }, inputs);
+    return inputs.spreadOver([&](const Srcs&... src) { return detail::zip(src(y, x)...); });
   }
 
   template <int N>
   GPUPRIM_HD bool packetsAligned() const {
-    return cuda::std::apply([](const Srcs&... src) { return (detail::packetsAligned<N>(src) && ...); }, inputs);
+    return inputs.spreadOver([](const Srcs&... src) { return (detail::packetsAligned<N>(src) && ...); });
   }
 
   template <int N>
   GPUPRIM_HD auto loadPacket(int y, int x) const {
-    return cuda::std::apply([&](const Srcs&... src) { return zipPackets(detail::loadPacket<N>(src, y, x)...); },
-                            inputs);
+    return inputs.spreadOver([&](const Srcs&... src) { return zipPackets(detail::loadPacket<N>(src, y, x)...); });
   }
 
   GPUPRIM_HD auto operator[](int index) const
     requires(Batch<Srcs> || ...)
   {
-    return cuda::std::apply([&](const Srcs&... src) { return zipItems(detail::itemOf(src, index)...); }, inputs);
+    return inputs.spreadOver([&](const Srcs&... src) { return zipItems(detail::itemOf(src, index)...); });
   }
 
   template <std::invocable<Footprint> Visit>
@@ -44,9 +43,9 @@ struct ZipPtr : detail::Adaptor<Srcs...> {
  private:
   template <int N, class... Values>
   GPUPRIM_HD static auto zipPackets(const Packet<Values, N>&... packets) {
-    Packet<cuda::std::tuple<Values...>, N> zipped{};
+    Packet<Zipped<Values...>, N> zipped{};
     GPUPRIM_UNROLL
-    for (int i = 0; i < N; ++i) zipped.set(i, {packets[i]...});
+    for (int i = 0; i < N; ++i) zipped.set(i, detail::zip(packets[i]...));
     return zipped;
   }
 
@@ -57,11 +56,11 @@ struct ZipPtr : detail::Adaptor<Srcs...> {
 
   template <class Visit, std::size_t... I>
   void visitInputs(Rect region, const Visit& visit, std::index_sequence<I...> /*indices*/) const {
-    (detail::visitFootprints(cuda::std::get<I>(inputs), region, visit), ...);
+    (detail::visitFootprints(inputs.template get<I>(), region, visit), ...);
   }
 };
 
-/// A source of tuples, one value from each input. Sizes must agree; a single image is shared by a batch's items.
+/// A source of Zipped, one value from each input. Sizes must agree; a single image is shared by a batch's items.
 template <Readable... Srcs>
 auto zipPtr(const Srcs&... sources) {
   return ZipPtr<detail::ViewOf<const Srcs>...>(detail::commonExtent("zipPtr", sources...), detail::viewOf(sources)...);

@@ -21,6 +21,10 @@ struct alignas(Bytes) [[gnu::may_alias]] Word {
   Unit units[Bytes / sizeof(Unit)];
 };
 
+/// Values that only pass from one adaptor to the next, and so gain nothing from being packed.
+template <class T>
+concept StaysInRegisters = T::stays_in_registers;
+
 /// The widest access that tiles `bytes` bytes.
 GPUPRIM_HD constexpr int accessWidth(std::size_t bytes) {
   return static_cast<int>(lesser<std::size_t>(lowestBit(bytes), widest_access));
@@ -68,7 +72,7 @@ class Packet {
 
 /// Elements that can live in memory are kept as 32-bit words, or the GPU would spend a register on every byte.
 template <class T, int N>
-  requires std::is_trivially_copyable_v<T>
+  requires(std::is_trivially_copyable_v<T> && !detail::StaysInRegisters<T>)
 class Packet<T, N> {
  public:
   /// What `load` and `store` require of their address.

@@ -12,4 +12,12 @@ struct Rect {
   friend bool operator==(const Rect&, const Rect&) = default;
 };
 
+namespace detail {
+
+struct Position {
+  int y;
+  int x;
+};
+
+}  // namespace detail
 }  // namespace gpuprim

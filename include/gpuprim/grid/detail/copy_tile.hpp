@@ -35,11 +35,12 @@ class CopyTile {
     const Run run{packetsPerRow_, top, block.x * tile_packets, bandPackets - block.x * tile_packets};
     if (run.packets <= 0) return;
     block.phase([&](int thread) {
-      if (dst.cols >= length && packetsAligned<length>(src) && packetsAligned<length>(dst)) {
-        copyPackets(src, dst, run, thread);
-      } else {
-        copyElements(src, dst, run, thread);
+      if constexpr (length > 1) {
+        if (dst.cols >= length && packetsAligned<length>(src) && packetsAligned<length>(dst)) {
+          return copyPackets(src, dst, run, thread);
+        }
       }
+      copyElements(src, dst, run, thread);
     });
   }
 
@@ -51,11 +52,6 @@ class CopyTile {
   static constexpr int tile_packets = threads * per_thread;
   // Rows are grouped in bands, within which packet numbers fit an int.
   static constexpr int max_band_packets = 1 << 30;
-
-  struct Position {
-    int y;
-    int x;
-  };
 
   /// The packets of a band from this block's first on.
   struct Run {

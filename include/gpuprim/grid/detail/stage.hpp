@@ -238,8 +238,7 @@ class Stager {
       forEachColumn<Block::threads>(thread, xs.count, [&](int column, int firstRow, int rowStep) {
         const int x = xs[column];
         moveRows<(size <= 4 ? 4 : 2)>(
-            firstRow, rowStep, ys.count,
-            [&](int row) { return makePacket<1>([&](int /*i*/) { return src_(area_.y + ys[row], area_.x + x); }); },
+            firstRow, rowStep, ys.count, [&](int row) { return loadRun<1>(src_, area_.y + ys[row], area_.x + x); },
             [&](int row, const auto& element) { storeShared(stagedRow(ys[row]), x, element); });
       });
     }

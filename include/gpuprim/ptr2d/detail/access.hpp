@@ -46,6 +46,16 @@ GPUPRIM_HD Packet<ValueOf<P>, N> loadPacket(const P& src, int y, int x) {
   }
 }
 
+/// As loadPacket, except that a run of one element needs no alignment.
+template <int N, Source P>
+GPUPRIM_HD Packet<ValueOf<P>, N> loadRun(const P& src, int y, int x) {
+  if constexpr (N == 1) {
+    return makePacket<1>([&](int /*i*/) { return src(y, x); });
+  } else {
+    return loadPacket<N>(src, y, x);
+  }
+}
+
 template <Images P, class Value>
 GPUPRIM_HD void store(const P& dst, int y, int x, const Value& value) {
   if constexpr (is_masked<Value>) {

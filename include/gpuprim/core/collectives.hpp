@@ -1,0 +1,43 @@
+// What the threads of a block compute together. The only header that includes CUB, which is slow to compile.
+#pragma once
+
+#include <gpuprim/core/block.hpp>
+
+#if defined(__CUDACC__)
+#include <cub/warp/warp_reduce.cuh>
+#endif
+
+GPUPRIM_STRICT_CALLS_BEGIN
+namespace gpuprim::detail {
+
+inline constexpr int warp_size = 32;
+
+/// A phase that combines the values of each warp, always in the same order, and calls `use(warp, result)` once for it.
+template <int Threads, class T, class Combine, class Use>
+GPUPRIM_HD void reduceWarps(const HostBlock<Threads>& /*block*/, Array<T, Threads>& values, const Combine& combine,
+                            const Use& use) {
+  for (int distance = 1; distance < warp_size; distance *= 2) {
+    for (int thread = 0; thread < Threads; thread += 2 * distance) {
+      values[thread] = combine(values[thread], values[thread + distance]);
+    }
+  }
+  for (int warp = 0; warp < Threads / warp_size; ++warp) use(warp, values[warp * warp_size]);
+}
+
+#if defined(__CUDACC__)
+
+template <int Threads, class PerThread, class Combine, class Use>
+__device__ __forceinline__ void reduceWarps(const DeviceBlock<Threads>& block, PerThread& values,
+                                            const Combine& combine, const Use& use) {
+  using WarpReduce = cub::WarpReduce<decltype(values.value)>;
+  __shared__ typename WarpReduce::TempStorage storage[Threads / warp_size];
+  block.phase([&](int thread) {
+    const auto result = WarpReduce(storage[thread / warp_size]).Reduce(values.value, combine);
+    if (thread % warp_size == 0) use(thread / warp_size, result);
+  });
+}
+
+#endif
+
+}  // namespace gpuprim::detail
+GPUPRIM_STRICT_CALLS_END

@@ -1,0 +1,342 @@
+// An accumulator has a trivially copyable State, and four const members:
+//   start()                  the state of no values
+//   add(state, value, y, x)  takes in one value
+//   operator()(a, b)         merges two states
+//   finish(state)            the result
+// It may also have addPacket(state, packet, y, x), to take in neighbours faster than one by one; and a
+// Shortlist, if it needs only a few of the packets.
+#pragma once
+
+#include <cmath>
+#include <concepts>
+#include <cstdint>
+#include <gpuprim/util/packet.hpp>
+#include <gpuprim/util/rect.hpp>
+#include <gpuprim/util/saturate_cast.hpp>
+#include <gpuprim/util/vec_math.hpp>
+#include <limits>
+
+GPUPRIM_STRICT_CALLS_BEGIN
+namespace gpuprim {
+
+/// Per channel. The deviation is that of the population: it divides by `count`. Both are NaN if `count` is 0.
+template <int Channels = 1>
+struct MeanAndDeviation {
+  MakeVec<double, Channels> mean;
+  MakeVec<double, Channels> deviation;
+  long long count;
+};
+
+/// A value and its first position in row-major order; (-1, -1) if there is none.
+template <Scalar T>
+struct Extremum {
+  T value;
+  int y;
+  int x;
+};
+
+template <Scalar T>
+struct Extremes {
+  Extremum<T> min;
+  Extremum<T> max;
+
+  /// False if the image is empty, or every value is NaN or masked out.
+  GPUPRIM_HD bool found() const { return min.y >= 0; }
+};
+
+namespace detail {
+
+template <std::floating_point T>
+inline constexpr T not_a_number = std::numeric_limits<T>::quiet_NaN();
+template <std::floating_point T>
+inline constexpr T infinity = std::numeric_limits<T>::infinity();
+
+/// The narrowest floating-point type that holds every T.
+template <Scalar T>
+using ExactReal = std::conditional_t<std::same_as<T, float> || sizeof(T) <= 2, float, double>;
+
+template <Scalar T>
+using WideOf = std::conditional_t<std::integral<T>,
+                                  std::conditional_t<std::is_signed_v<T>, long long, unsigned long long>, ExactReal<T>>;
+
+template <Pixel T>
+GPUPRIM_HD T sumOf(const T& a, const T& b) {
+  return mapChannelsTo<T>([](auto p, auto q) { return p + q; }, a, b);
+}
+
+template <Pixel T>
+GPUPRIM_HD T everyChannel(ChannelOf<T> value) {
+  return mapChannelsTo<T>([](auto v) { return v; }, value);
+}
+
+struct PlainTerm {
+  template <Scalar Number, Pixel T>
+  GPUPRIM_HD static auto of(const T& value) {
+    return saturate_cast<MakeVec<Number, channel_count<T>>>(value);
+  }
+};
+
+/// Sums `Term::of<Number>(value)`. If a packet's terms fit 32 bits, they are added up in those first.
+template <Pixel T, class Term, Scalar Wide, bool SmallTerms>
+struct TermSum {
+  using State = decltype(Term::template of<Wide>(T{}));
+
+  GPUPRIM_HD static State start() { return State{}; }
+  GPUPRIM_HD static void add(State& sum, const T& value, int /*y*/, int /*x*/) {
+    sum = sumOf(sum, Term::template of<Wide>(value));
+  }
+  GPUPRIM_HD State operator()(const State& a, const State& b) const { return sumOf(a, b); }
+  GPUPRIM_HD static State finish(const State& sum) { return sum; }
+
+  template <int N>
+  GPUPRIM_HD static void addPacket(State& sum, const Packet<T, N>& packet, int /*y*/, int /*x*/)
+    requires SmallTerms
+  {
+#if defined(__CUDA_ARCH__)
+    if constexpr (std::same_as<T, uchar> && std::same_as<Term, PlainTerm> && N % 4 == 0) {
+      const auto words = __builtin_bit_cast(Packet<unsigned, N / 4>, packet);
+      unsigned bytes = 0;
+      GPUPRIM_UNROLL
+      for (int i = 0; i < N / 4; ++i) bytes = __dp4a(words[i], 0x01010101U, bytes);
+      sum += bytes;
+    } else
+#endif
+    {
+      using Narrow = std::conditional_t<std::is_signed_v<Wide>, int, unsigned>;
+      auto partial = Term::template of<Narrow>(packet[0]);
+      GPUPRIM_UNROLL
+      for (int i = 1; i < N; ++i) partial = sumOf(partial, Term::template of<Narrow>(packet[i]));
+      sum = sumOf(sum, saturate_cast<State>(partial));
+    }
+  }
+};
+
+struct SquareTerm {
+  template <Scalar Number, Pixel T>
+  GPUPRIM_HD static Number of(const T& value) {
+    return sumOfChannels(mapChannels([](Number v) { return v * v; }, PlainTerm::of<Number>(value)));
+  }
+};
+
+struct NonZeroTerm {
+  template <Scalar Number, Pixel T>
+  GPUPRIM_HD static Number of(const T& value) {
+    return sumOfChannels(mapChannels([](auto v) { return arithmetic(v) != 0 ? 1 : 0; }, value)) != 0 ? 1 : 0;
+  }
+};
+
+template <Pixel T, std::size_t Bytes>
+inline constexpr bool is_integer_up_to = std::integral<ChannelOf<T>> && sizeof(ChannelOf<T>) <= Bytes;
+
+template <Pixel T>
+struct SumOf : TermSum<T, PlainTerm, WideOf<ChannelOf<T>>, is_integer_up_to<T, 2>> {};
+
+// Squares of 32-bit integers would overflow 64 bits after four of them.
+template <Pixel T>
+struct SquaredNormOf
+    : TermSum<T, SquareTerm, std::conditional_t<is_integer_up_to<T, 2>, WideOf<ChannelOf<T>>, ExactReal<ChannelOf<T>>>,
+              is_integer_up_to<T, 1>> {};
+
+template <Pixel T>
+struct NonZerosOf : TermSum<T, NonZeroTerm, long long, true> {};
+
+/// Sums differences from one of the values. Sums of the values' own squares would lose a small deviation around a
+/// large mean.
+template <Pixel T>
+struct MomentsOf {
+  using Real = MakeVec<double, channel_count<T>>;
+
+  struct State {
+    Real pivot;
+    Real sum;
+    Real squares;
+    double count;
+  };
+
+  GPUPRIM_HD static State start() { return {}; }
+
+  GPUPRIM_HD static void add(State& state, const T& value, int /*y*/, int /*x*/) {
+    using namespace vec_math;
+    const auto real = saturate_cast<Real>(value);
+    if (state.count == 0) state.pivot = mapChannels([](double v) { return std::isfinite(v) ? v : 0.0; }, real);
+    const Real offset = real - state.pivot;
+    state = {state.pivot, state.sum + offset, state.squares + offset * offset, state.count + 1};
+  }
+
+  GPUPRIM_HD State operator()(const State& a, const State& b) const {
+    using namespace vec_math;
+    if (a.count == 0) return b;
+    if (b.count == 0) return a;
+    const Real shift = b.pivot - a.pivot;
+    return {a.pivot, a.sum + b.sum + shift * b.count, a.squares + b.squares + shift * (b.sum * 2.0 + shift * b.count),
+            a.count + b.count};
+  }
+
+  GPUPRIM_HD static MeanAndDeviation<channel_count<T>> finish(const State& state) {
+    using namespace vec_math;
+    const double count = state.count > 0 ? state.count : not_a_number<double>;
+    const Real offset = state.sum / count;
+    const auto root = [](double variance) { return variance < 0 ? 0 : std::sqrt(variance); };
+    return {state.pivot + offset, mapChannels(root, state.squares / count - offset * offset),
+            static_cast<long long>(state.count)};
+  }
+};
+
+template <Pixel T>
+struct MeanOf : MomentsOf<T> {
+  GPUPRIM_HD static auto finish(const typename MomentsOf<T>::State& state) { return MomentsOf<T>::finish(state).mean; }
+};
+
+/// fmin and fmax ignore a NaN, so NaN serves as the state of no values.
+template <Pixel T, bool Largest>
+struct BoundOf {
+  using Real = ExactReal<ChannelOf<T>>;
+  using State = MakeVec<Real, channel_count<T>>;
+
+  GPUPRIM_HD static State start() { return everyChannel<State>(not_a_number<Real>); }
+  GPUPRIM_HD void add(State& bound, const T& value, int /*y*/, int /*x*/) const {
+    bound = (*this)(bound, saturate_cast<State>(value));
+  }
+  GPUPRIM_HD static State finish(const State& bound) { return bound; }
+
+  GPUPRIM_HD State operator()(const State& a, const State& b) const {
+    return mapChannels([](Real p, Real q) { return Largest ? std::fmax(p, q) : std::fmin(p, q); }, a, b);
+  }
+};
+
+template <Pixel T>
+struct MinOf : BoundOf<T, false> {};
+
+template <Pixel T>
+struct MaxOf : BoundOf<T, true> {};
+
+template <Pixel T>
+struct ExtremesOf {
+  static_assert(Scalar<T>, "gpuprim: locations need one channel; pick it with transformPtr");
+  using Real = ExactReal<T>;
+  static constexpr std::uint64_t nowhere = ~std::uint64_t{0};
+
+  /// A position is y above x, so that a smaller number comes first in the image.
+  struct State {
+    std::uint64_t minAt;
+    std::uint64_t maxAt;
+    Real min;
+    Real max;
+  };
+
+  GPUPRIM_HD static State start() { return {nowhere, nowhere, infinity<Real>, -infinity<Real>}; }
+
+  GPUPRIM_HD void add(State& state, T value, int y, int x) const {
+    addPacket(state, makePacket<1>([&](int /*i*/) { return value; }), y, x);
+  }
+
+  template <int N>
+  GPUPRIM_HD void addPacket(State& state, const Packet<T, N>& packet, int y, int x) const {
+    const auto values = castPacket<Real>(packet);
+    const auto [low, high] = boundsOf(values);
+    const auto firstOf = [&](Real wanted) {
+      int first = N - 1;
+      GPUPRIM_UNROLL
+      for (int i = N - 2; i >= 0; --i) first = values[i] == wanted ? i : first;
+      return std::uint64_t{static_cast<unsigned>(y)} << 32 | static_cast<unsigned>(x + first);
+    };
+    state = (*this)(state, {firstOf(low), firstOf(high), low, high});
+  }
+
+  struct Bounds {
+    Real low;
+    Real high;
+  };
+
+  template <int N>
+  GPUPRIM_HD static Bounds boundsOf(const Packet<Real, N>& values) {
+    Bounds bounds{values[0], values[0]};
+    GPUPRIM_UNROLL
+    for (int i = 1; i < N; ++i) bounds = {std::fmin(bounds.low, values[i]), std::fmax(bounds.high, values[i])};
+    return bounds;
+  }
+
+  /// Of packets in row-major order, the first with the lowest and the first with the highest value. That takes a third
+  /// of the instructions of adding each.
+  class Shortlist {
+   public:
+    template <int N>
+    GPUPRIM_HD void consider(const Packet<T, N>& packet, Position at) {
+      const Bounds next = boundsOf(castPacket<Real>(packet));
+      const Bounds best{std::fmin(best_.low, next.low), std::fmax(best_.high, next.high)};
+      lowAt_ = best.low != best_.low ? at : Position(lowAt_);
+      highAt_ = best.high != best_.high ? at : Position(highAt_);
+      best_ = best;
+    }
+
+    template <class Use>
+    GPUPRIM_HD void forEach(const Use& use) const {
+      if (std::isnan(best_.low)) return;
+      use(lowAt_);
+      use(highAt_);
+    }
+
+   private:
+    Bounds best_{not_a_number<Real>, not_a_number<Real>};
+    Position lowAt_{};
+    Position highAt_{};
+  };
+
+  /// Every comparison with a NaN in `b` is false, so none gets into a state.
+  GPUPRIM_HD State operator()(const State& a, const State& b) const {
+    const bool lower = b.minAt < a.minAt ? b.min <= a.min : b.min < a.min;
+    const bool higher = b.maxAt < a.maxAt ? b.max >= a.max : b.max > a.max;
+    return {lower ? b.minAt : a.minAt, higher ? b.maxAt : a.maxAt, lower ? b.min : a.min, higher ? b.max : a.max};
+  }
+
+  GPUPRIM_HD static Extremes<T> finish(const State& state) {
+    const auto extremum = [](Real value, std::uint64_t at) {
+      return Extremum<T>{saturate_cast<T>(at == nowhere ? Real{not_a_number<Real>} : value), static_cast<int>(at >> 32),
+                         static_cast<int>(at)};
+    };
+    return {extremum(state.min, state.minAt), extremum(state.max, state.maxAt)};
+  }
+};
+
+template <class Result, class Op>
+struct UserAccumulator {
+  using State = Result;
+
+  Result identity;
+  Op op;
+
+  GPUPRIM_HD State start() const { return identity; }
+
+  template <CastableTo<Result> T>
+  GPUPRIM_HD void add(State& state, const T& value, int /*y*/, int /*x*/) const {
+    state = (*this)(state, saturate_cast<Result>(value));
+  }
+
+  GPUPRIM_HD State operator()(const State& a, const State& b) const { return saturate_cast<Result>(op(a, b)); }
+  GPUPRIM_HD static State finish(const State& state) { return state; }
+};
+
+/// The first of two passes: its result is the state.
+template <class Accumulator>
+struct Unfinished : Accumulator {
+  static constexpr bool has_second_pass = true;
+
+  GPUPRIM_HD static auto finish(const typename Accumulator::State& state) { return state; }
+};
+
+/// The second of two passes: its values are states.
+template <class Accumulator>
+struct Merging {
+  using State = typename Accumulator::State;
+
+  Accumulator inner;
+
+  GPUPRIM_HD State start() const { return inner.start(); }
+  GPUPRIM_HD void add(State& state, const State& other, int /*y*/, int /*x*/) const { state = inner(state, other); }
+  GPUPRIM_HD State operator()(const State& a, const State& b) const { return inner(a, b); }
+  GPUPRIM_HD auto finish(const State& state) const { return inner.finish(state); }
+};
+
+}  // namespace detail
+}  // namespace gpuprim
+GPUPRIM_STRICT_CALLS_END

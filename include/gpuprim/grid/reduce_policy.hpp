@@ -1,0 +1,76 @@
+// The policies of the reductions, and their defaults.
+#pragma once
+
+#include <bit>
+#include <concepts>
+#include <gpuprim/core/launch.hpp>
+#include <gpuprim/grid/tuning.hpp>
+#include <type_traits>
+
+namespace gpuprim {
+
+/// For reductions of images and of rows: a block has `threads` threads, each with `packets_per_thread` loads in flight.
+template <int Threads, int PacketsPerThread>
+struct ReducePolicy {
+  static_assert(Threads >= 32 && Threads <= detail::max_block_threads && std::has_single_bit(unsigned{Threads}),
+                "gpuprim: choose a power of two from 32 to 1024 for threads");
+  static_assert(PacketsPerThread >= 1 && Threads * PacketsPerThread <= 4096,
+                "gpuprim: choose packets_per_thread so that threads * packets_per_thread is at most 4096");
+
+  static constexpr int threads = Threads;
+  static constexpr int packets_per_thread = PacketsPerThread;
+};
+
+/// For reductions to a row and across planes: `lanes` threads lie side by side, `slices` such sets share the rows or
+/// planes, and each thread has `loads_per_thread` loads in flight.
+template <int Lanes, int Slices, int LoadsPerThread>
+struct ReduceAcrossPolicy {
+  static_assert(Lanes >= 1 && Slices >= 1 && Lanes * Slices <= detail::max_block_threads,
+                "gpuprim: choose lanes and slices so that their product is from 1 to 1024");
+  static_assert(LoadsPerThread >= 1 && LoadsPerThread <= 16, "gpuprim: choose loads_per_thread from 1 to 16");
+
+  static constexpr int lanes = Lanes;
+  static constexpr int slices = Slices;
+  static constexpr int loads_per_thread = LoadsPerThread;
+};
+
+/// Stands for the reduction's own tuning trait: ReduceTuning, ReduceToRowTuning and so on.
+struct DefaultReducePolicy {};
+
+template <class T>
+struct ReduceTuning : ReducePolicy<256, (sizeof(T) <= 16 ? 8 : 2)> {};
+
+template <class T>
+struct ReduceToColumnTuning : ReducePolicy<256, (sizeof(T) <= 16 ? 8 : 2)> {};
+
+template <class T>
+struct ReduceToRowTuning : ReduceAcrossPolicy<32, 8, (sizeof(T) <= 16 ? 8 : 2)> {};
+
+template <class T>
+struct ReducePlanesTuning : ReduceAcrossPolicy<64, 2, (sizeof(T) <= 16 ? 11 : 2)> {};
+
+namespace detail {
+
+template <class Policy, class Tuning>
+constexpr auto resolveReducePolicy() {
+  using Chosen = std::conditional_t<std::same_as<Policy, DefaultReducePolicy>, Tuning, Policy>;
+  static_assert(
+      requires { int{Chosen::threads} + int{Chosen::packets_per_thread}; },
+      "gpuprim: give this reduction's policy the constants threads and packets_per_thread");
+  return ReducePolicy<Chosen::threads, Chosen::packets_per_thread>{};
+}
+
+template <class Policy, class Tuning>
+constexpr auto resolveReduceAcrossPolicy() {
+  using Chosen = std::conditional_t<std::same_as<Policy, DefaultReducePolicy>, Tuning, Policy>;
+  static_assert(
+      requires { int{Chosen::lanes} + int{Chosen::slices} + int{Chosen::loads_per_thread}; },
+      "gpuprim: give this reduction's policy the constants lanes, slices and loads_per_thread");
+  return ReduceAcrossPolicy<Chosen::lanes, Chosen::slices, Chosen::loads_per_thread>{};
+}
+
+template <class Policy, class T>
+using ResolvedReducePolicy = decltype(resolveReducePolicy<Policy, ReduceTuning<T>>());
+
+}  // namespace detail
+}  // namespace gpuprim

@@ -1,0 +1,109 @@
+// Adaptors that regroup the items of a batch.
+#pragma once
+
+#include <cstdint>
+#include <gpuprim/ptr2d/detail/adaptor.hpp>
+
+GPUPRIM_STRICT_CALLS_BEGIN
+namespace gpuprim {
+namespace detail {
+
+/// What BroadcastPtr and JoinedPtr share: an input, of which any position may be read.
+template <Readable Src>
+struct Regrouped : Adaptor<Src> {
+  Src inner;
+
+  GPUPRIM_HD Regrouped(Extent extent, const Src& src) : Adaptor<Src>(extent), inner(src) {}
+
+  template <std::invocable<Footprint> Visit>
+  void footprintsOf(Rect region, const Visit& visit) const {
+    visitFootprints(inner, region, [&](Footprint footprint) {
+      footprint.pointwise = false;
+      visit(footprint);
+    });
+  }
+};
+
+}  // namespace detail
+
+template <Readable Src>
+struct BroadcastPtr : detail::Regrouped<Src> {
+  detail::FastDivisor group;
+  detail::FastDivisor times;
+
+  GPUPRIM_HD detail::ItemOf<Src> operator[](int index) const {
+    const detail::Division place = group.divide(index);
+    return detail::itemOf(this->inner, times.divide(place.quotient).quotient * group.divisor() + place.remainder);
+  }
+
+  template <std::invocable<Footprint> Visit>
+  void footprints(Rect region, const Visit& visit) const {
+    this->footprintsOf(region, visit);
+  }
+};
+
+/// Repeats each run of `group` items `times` times. With items A, B, C, D and times = 2, a group of 1 gives AABBCCDD
+/// (one channel over many), and a group of 2 gives ABABCDCD (a set of channels over many scales).
+template <Readable Src>
+auto broadcastPtr(const Src& src, int times, int group = 1) {
+  const int count = detail::countOf(src);
+  if (times < 1 || group < 1 || count % group != 0 || std::int64_t{count} * times > max_image_side) {
+    detail::refuse("broadcastPtr", "cannot repeat ", count, " images ", times, " times in groups of ", group);
+  }
+  return BroadcastPtr<detail::ViewOf<const Src>>{{{src.rows, src.cols, count * times}, detail::viewOf(src)},
+                                                 detail::FastDivisor(group),
+                                                 detail::FastDivisor(times)};
+}
+
+/// Items of a batch from `first` on, one below the other.
+template <Readable Src>
+struct JoinedImage {
+  static constexpr std::size_t element_bytes = detail::largest_element_bytes<Src>;
+
+  int rows;
+  int cols;
+  Src planes;
+  int first;
+  detail::FastDivisor planeRows;
+
+  GPUPRIM_HD auto operator()(int y, int x) const {
+    const detail::Division place = planeRows.divide(y);
+    return detail::itemOf(planes, first + place.quotient)(place.remainder, x);
+  }
+
+  // Each plane has an alignment of its own.
+  template <int N>
+  GPUPRIM_HD static bool packetsAligned() {
+    return false;
+  }
+};
+
+template <Readable Src>
+struct JoinedPtr : detail::Regrouped<Src> {
+  int group;
+  detail::FastDivisor planeRows;
+
+  GPUPRIM_HD JoinedImage<Src> operator[](int index) const {
+    return {this->rows, this->cols, this->inner, index * group, planeRows};
+  }
+
+  template <std::invocable<Footprint> Visit>
+  void footprints(Rect region, const Visit& visit) const {
+    this->footprintsOf({region.x, 0, region.width, this->inner.rows}, visit);
+  }
+};
+
+/// Stacks each run of `group` items into one tall image, so that a reduction gives one result for each run.
+template <Readable Src>
+auto joinRows(const Src& src, int group) {
+  const int count = detail::countOf(src);
+  if (group < 1 || count % group != 0 || std::int64_t{src.rows} * group > max_image_side) {
+    detail::refuse("joinRows", "cannot join ", count, " images of ", src.rows, " rows in groups of ", group);
+  }
+  return JoinedPtr<detail::ViewOf<const Src>>{{{src.rows * group, src.cols, count / group}, detail::viewOf(src)},
+                                              group,
+                                              detail::FastDivisor(detail::greater(int{src.rows}, 1))};
+}
+
+}  // namespace gpuprim
+GPUPRIM_STRICT_CALLS_END

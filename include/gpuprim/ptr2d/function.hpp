@@ -1,0 +1,53 @@
+// A functor as a batch, which lets gridCopy run any per-element step of your own on both executors.
+#pragma once
+
+#include <cstddef>
+#include <gpuprim/ptr2d/transform.hpp>
+
+GPUPRIM_STRICT_CALLS_BEGIN
+namespace gpuprim {
+
+template <class Function>
+struct FunctionPtr {
+  static constexpr Reach reach = detail::reach_of<Function>;
+
+  struct Image {
+    // Asks for one element per thread: the function's accesses coalesce only if neighbours take neighbouring ones.
+    static constexpr std::size_t element_bytes = detail::widest_access;
+
+    int rows;
+    int cols;
+    int item;
+    Function function;
+
+    GPUPRIM_HD auto operator()(int y, int x) const
+      requires std::invocable<detail::Callable<Function>, int, int, int>
+    {
+      return const_cast<detail::Callable<Function>>(function)(item, y, x);
+    }
+
+    template <class Value>
+      requires std::invocable<detail::Callable<Function>, int, int, int, const Value&>
+    GPUPRIM_HD void store(int y, int x, const Value& value) const {
+      const_cast<detail::Callable<Function>>(function)(item, y, x, value);
+    }
+  };
+
+  int rows;
+  int cols;
+  int count;
+  Function function;
+
+  GPUPRIM_HD Image operator[](int item) const { return {rows, cols, item, function}; }
+};
+
+/// A source of `function(item, y, x)`, or a sink that calls `function(item, y, x, value)`. gpuprim cannot see which
+/// memory it touches, so it checks no overlap.
+template <class Function>
+FunctionPtr<Function> functionPtr(const Function& function, int rows, int cols, int count = 1) {
+  detail::checkFunctor<Function>();
+  return {rows, cols, count, function};
+}
+
+}  // namespace gpuprim
+GPUPRIM_STRICT_CALLS_END
