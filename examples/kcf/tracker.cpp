@@ -76,6 +76,7 @@ class Tracker<Exec>::Engine {
     adoptChanges();  // while the frame that they refer to is still there
     if constexpr (on_gpu) {
       frame_.upload(frame, executor_.stream);
+      wait();
     } else {
       gp::gridCopy(frame, frame_, executor_);
     }

@@ -39,7 +39,8 @@ class Tracker {
   Tracker& operator=(Tracker&&) noexcept;
   ~Tracker();
 
-  /// Copies a BGR frame from host or device memory. For a grey one, make all three channels equal.
+  /// Copies a BGR frame from host or device memory, which is free again on return. For a grey one, make all three
+  /// channels equal.
   void setFrame(gpuprim::PtrStepSz<const uchar3> frame);
 
   /// Learns a target from the current frame, and returns its id. Throws std::invalid_argument for a box that is not

@@ -35,6 +35,8 @@ TEST_CASE("thresholds compare strictly, and NaN is never above") {
   CHECK_VALUES((transformed<float, float>(values, ThresholdTruncate{5})), {{-1, 5, 5, NAN}});
   CHECK_VALUES((transformed<float, float>(values, ThresholdToZero{5})), {{0, 0, 5.5, 0}});
   CHECK_VALUES((transformed<float, float>(values, ThresholdToZeroInverse{5})), {{-1, 5, 0, NAN}});
+  CHECK(ThresholdTruncate{127.5}(uchar{200}) == 127);
+  CHECK(Threshold{0x1p24F}((1 << 24) + 1) == 255);
   CHECK(Threshold{-1}(0U) == 255);
   CHECK(Threshold{127.5}(uchar3{127, 128, 0}).y == 255);
 }

@@ -77,6 +77,7 @@ TEST_CASE("gridTranspose moves any pixel type, and converts on store") {
   checkTranspose<__half>();
   checkTranspose<uchar3>();
   checkTranspose<float>();
+  checkTranspose<__half2>();
   checkTranspose<ushort3>();
   checkTranspose<float3>();
   checkTranspose<double2>(80);

@@ -77,6 +77,14 @@ TEST_CASE("long taps work, and a NaN spreads only as far as they reach") {
   CHECK_VALUES(dst.read(), constant);
 }
 
+TEST_CASE("a single row tap goes with any column taps") {
+  const Image<float> src(Values{{1}, {3}});
+  const Image<float> dst(2, 1);
+  const StoredTaps mean(boxTaps(100));
+  gridSeparableFilter(brdWrap(src.view()), dst.view(), std::array{2.F}, mean.get(), executor());
+  CHECK_VALUES(dst.read(), {{4}, {4}}, {1e-5});
+}
+
 TEST_CASE("a separable filter rounds once") {
   const Image<uchar> src(Values{{0, 1}, {1, 1}});
   const Image<uchar> dst(2, 2);

@@ -91,6 +91,12 @@ TEST_CASE("division copes with huge and tiny divisors, and with integers") {
   CHECK(std::isinf(Divides{}(1, 0)));
 }
 
+TEST_CASE("products and squares of integers do not overflow") {
+  CHECK(Multiplies{}(ushort{60000}, ushort{60000}) == 3'600'000'000U);
+  CHECK(SquaredMagnitude{}(ushort{60000}) == 3'600'000'000U);
+  CHECK(SquaredMagnitude{}(-2'000'000'000) == 4'000'000'000'000'000'000);
+}
+
 TEST_CASE("a set of channels is correlated with many scales, and summed, in one call") {
   constexpr int targets = 2;
   constexpr int scales = 3;

@@ -46,7 +46,7 @@ struct Multiplies {
     if constexpr (detail::ComplexOperands<A, B>) {
       return detail::multiplyComplex(a, b);
     } else {
-      return detail::combineChannels([](auto p, auto q) { return p * q; }, a, b);
+      return detail::multiplyChannels(a, b);
     }
   }
 };

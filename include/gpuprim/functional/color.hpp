@@ -19,7 +19,7 @@ GPUPRIM_HD T luma(T red, T green, T blue) {
     // The weights below, in 15-bit fixed point.
     return static_cast<T>((red * 9798U + green * 19235U + blue * 3735U + (1U << 14)) >> 15);
   } else {
-    using Real = std::conditional_t<std::same_as<T, float> || sizeof(T) <= 2, float, double>;
+    using Real = ExactReal<T>;
     return saturate_cast<T>(saturate_cast<Real>(red) * static_cast<Real>(0.299) +
                             saturate_cast<Real>(green) * static_cast<Real>(0.587) +
                             saturate_cast<Real>(blue) * static_cast<Real>(0.114));

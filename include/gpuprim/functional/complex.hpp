@@ -3,7 +3,7 @@
 
 #include <cmath>
 #include <gpuprim/util/saturate_cast.hpp>
-#include <gpuprim/util/vec_traits.hpp>
+#include <gpuprim/util/vec_math.hpp>
 #include <type_traits>
 
 namespace gpuprim {
@@ -75,8 +75,11 @@ struct Conjugate {
 struct SquaredMagnitude {
   template <Number T>
   GPUPRIM_HD auto operator()(const T& value) const {
-    if constexpr (Scalar<T>) {
-      return detail::arithmetic(value) * detail::arithmetic(value);
+    if constexpr (std::integral<T> && sizeof(T) == 4) {
+      const auto wide = static_cast<std::conditional_t<std::is_signed_v<T>, long long, unsigned long long>>(value);
+      return wide * wide;
+    } else if constexpr (Scalar<T>) {
+      return detail::multiplyChannels(value, value);
     } else {
       return value.real() * value.real() + value.imag() * value.imag();
     }

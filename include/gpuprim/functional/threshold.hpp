@@ -1,6 +1,7 @@
 // The five thresholds of cv::threshold, applied to each channel. NaN is never above a level.
 #pragma once
 
+#include <cmath>
 #include <gpuprim/util/saturate_cast.hpp>
 #include <gpuprim/util/vec_traits.hpp>
 #include <type_traits>
@@ -10,9 +11,11 @@ namespace detail {
 
 template <Scalar Value, Scalar Level>
 GPUPRIM_HD bool isAbove(Value value, Level level) {
+  // The usual common type would round a 32-bit integer to float, or turn a negative operand into a huge one.
   using Common = decltype(arithmetic(value) + arithmetic(level));
-  // An unsigned common type would turn a negative operand into a huge one.
-  using Compared = std::conditional_t<std::is_unsigned_v<Common>, long long, Common>;
+  constexpr bool exact =
+      std::same_as<Common, int> || (std::same_as<Common, float> && std::same_as<ExactReal<Value>, float>);
+  using Compared = std::conditional_t<exact, Common, double>;
   return saturate_cast<Compared>(value) > saturate_cast<Compared>(level);
 }
 
@@ -49,7 +52,10 @@ struct ThresholdTruncate {
 
   template <Pixel T>
   GPUPRIM_HD auto operator()(const T& pixel) const {
-    const auto cap = saturate_cast<ChannelOf<T>>(level);
+    // Rounded down for integers, so that no result is above the level.
+    constexpr bool rounds = std::integral<ChannelOf<T>> && !std::integral<Level>;
+    const auto cap = rounds ? saturate_cast<ChannelOf<T>>(std::floor(saturate_cast<double>(level)))
+                            : saturate_cast<ChannelOf<T>>(level);
     return mapChannels([&](auto value) { return detail::isAbove(value, level) ? cap : value; }, pixel);
   }
 };

@@ -12,9 +12,10 @@
 
 namespace gpuprim {
 
-/// What an image in memory can hold. A const element makes a view read-only.
+/// What an image in memory can hold; __half2 is a pixel that is not trivially copyable. A const element makes a view
+/// read-only.
 template <class T>
-concept Element = std::is_trivially_copyable_v<T> && !std::is_array_v<T>;
+concept Element = (std::is_trivially_copyable_v<T> || Pixel<std::remove_const_t<T>>) && !std::is_array_v<T>;
 
 namespace detail {
 

@@ -54,9 +54,8 @@ GPUPRIM_HD float confineCoordinate(float value) {
   return confine(value, -limit, limit);
 }
 
-/// float, unless that cannot hold every value of T's channels.
 template <Pixel T>
-using SampleReal = std::conditional_t<sizeof(ChannelOf<T>) <= 2 || std::same_as<ChannelOf<T>, float>, float, double>;
+using SampleReal = ExactReal<ChannelOf<T>>;
 
 template <Pixel T>
 using SampleOf = MakeVec<SampleReal<T>, channel_count<T>>;

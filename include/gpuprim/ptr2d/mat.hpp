@@ -128,7 +128,8 @@ template <Element T>
 using MappedMat = Mat<T, Reach::both>;
 
 /// The owner for code that is written once for both executors: HostMat for Host, and else GpuMat.
-template <Executor E, Element T>
-using MatFor = std::conditional_t<std::same_as<E, Host>, HostMat<T>, GpuMat<T>>;
+template <class E, Element T>
+  requires Executor<std::remove_cvref_t<E>>
+using MatFor = std::conditional_t<std::same_as<std::remove_cvref_t<E>, Host>, HostMat<T>, GpuMat<T>>;
 
 }  // namespace gpuprim

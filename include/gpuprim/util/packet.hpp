@@ -51,6 +51,8 @@ inline constexpr int elements_per_whole_words = widest_access / accessWidth(size
 template <class T, int N>
 class Packet {
  public:
+  static constexpr int alignment = detail::accessWidth(sizeof(T) * N);
+
   GPUPRIM_HD static Packet load(const T* address) {
     Packet packet{};
     GPUPRIM_UNROLL

@@ -20,6 +20,10 @@ inline constexpr T lowest = std::numeric_limits<T>::lowest();
 template <class T>
 inline constexpr T highest = std::numeric_limits<T>::max();
 
+/// The narrowest floating-point type that holds every T.
+template <Scalar T>
+using ExactReal = std::conditional_t<std::same_as<T, float> || sizeof(T) <= 2, float, double>;
+
 template <std::integral To, std::integral From>
 GPUPRIM_HD constexpr To clampInteger(From value) {
   if constexpr (std::is_signed_v<From> && (std::is_unsigned_v<To> || sizeof(To) < sizeof(From))) {

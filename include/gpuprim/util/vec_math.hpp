@@ -21,6 +21,16 @@ GPUPRIM_HD constexpr auto combineChannels(const Op& op, const A& a, const B& b) 
       a, b);
 }
 
+// The product of two 16-bit unsigned channels does not fit the int that they promote to.
+template <class A, class B>
+GPUPRIM_HD constexpr auto multiplyChannels(const A& a, const B& b) {
+  if constexpr (std::same_as<ChannelOf<A>, ushort> && std::same_as<ChannelOf<B>, ushort>) {
+    return mapChannels([](unsigned p, unsigned q) { return p * q; }, a, b);
+  } else {
+    return combineChannels([](auto p, auto q) { return p * q; }, a, b);
+  }
+}
+
 template <Pixel T>
 GPUPRIM_HD constexpr auto sumOfChannels(const T& pixel) {
   auto sum = +channel<0>(pixel);
@@ -49,7 +59,7 @@ GPUPRIM_HD constexpr auto operator-(const A& a, const B& b) {
 template <class A, class B>
   requires detail::VectorOperands<A, B>
 GPUPRIM_HD constexpr auto operator*(const A& a, const B& b) {
-  return detail::combineChannels([](auto p, auto q) { return p * q; }, a, b);
+  return detail::multiplyChannels(a, b);
 }
 
 template <class A, class B>

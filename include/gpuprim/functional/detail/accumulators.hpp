@@ -51,10 +51,6 @@ inline constexpr T not_a_number = std::numeric_limits<T>::quiet_NaN();
 template <std::floating_point T>
 inline constexpr T infinity = std::numeric_limits<T>::infinity();
 
-/// The narrowest floating-point type that holds every T.
-template <Scalar T>
-using ExactReal = std::conditional_t<std::same_as<T, float> || sizeof(T) <= 2, float, double>;
-
 template <Scalar T>
 using WideOf = std::conditional_t<std::integral<T>,
                                   std::conditional_t<std::is_signed_v<T>, long long, unsigned long long>, ExactReal<T>>;

@@ -101,11 +101,13 @@ template <class T, std::size_t N>
 inline constexpr int static_size<std::array<T, N>> = static_cast<int>(N);
 
 template <class TapForm>
-concept InDeviceMemory =
-    requires(const TapForm& taps) { DeviceTaps(taps); } || requires(const TapForm& taps) { DeviceTaps(taps.values); };
-
-template <class TapForm>
-inline constexpr int run_time_kind = InDeviceMemory<TapForm> ? device_taps : dynamic_taps;
+inline constexpr int run_time_kind = dynamic_taps;
+template <class T>
+inline constexpr int run_time_kind<DeviceTaps<T>> = device_taps;
+template <class Values>
+inline constexpr int run_time_kind<Taps<Values>> = run_time_kind<Values>;
+template <class Values>
+inline constexpr int run_time_kind<Taps2D<Values>> = run_time_kind<Values>;
 
 /// What the tuning traits are told about taps: their count if the loops over them are unrolled, and else their kind.
 template <class TapForm>

@@ -98,7 +98,7 @@ class StencilTile : public FilterTiling<Policy, ValueOf<Src>> {
       const int first = (chunk.y + row) * taps_.x.count + chunk.x;
       return [this, first](int k) { return static_cast<Real>(taps_.values[first + k]); };
     };
-    if constexpr (X::static_count == 1) {
+    if constexpr (X::static_count == 1 && !std::same_as<Y, OneTapAt>) {
       slideDown<Y, T>(sums, inputs, pitch, chunk.height, tapsFrom(0));
     } else {
       // All of the thread's rows slide together, so that one load of a tap serves them all.
