@@ -84,6 +84,7 @@ const float* keepOnDevice(const std::vector<float>& values);
 std::vector<Workload> transposeWorkloads();
 std::vector<Workload> filterWorkloads();
 std::vector<Workload> reduceWorkloads();
+std::vector<Workload> integralWorkloads();
 std::vector<Workload> kcfWorkloads();
 
 }  // namespace bench

@@ -55,8 +55,8 @@ TEST_CASE("8-bit and 16-bit grey equal OpenCV's") {
   test::Random random(4);
   const test::Values bytes = test::randomValues<uchar3>(random, 300, 320);
   const test::Values words = test::randomValues<ushort3>(random, 30, 32);
-  CHECK_VALUES((transformed<uchar3, uchar>(bytes, BgrToGray{})), test::opencv::bgrToGray(bytes, 8));
-  CHECK_VALUES((transformed<ushort3, ushort>(words, BgrToGray{})), test::opencv::bgrToGray(words, 16));
+  CHECK_VALUES((transformed<uchar3, uchar>(bytes, BgrToGray{})), test::opencv::cvtColor(bytes, 8, "BGR2GRAY"));
+  CHECK_VALUES((transformed<ushort3, ushort>(words, BgrToGray{})), test::opencv::cvtColor(words, 16, "BGR2GRAY"));
 #else
   SKIP("OpenCV is not installed");
 #endif

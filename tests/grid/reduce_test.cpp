@@ -23,8 +23,9 @@ struct BitwiseOr {
 template <class Result, class Call>
 Result resultOf(const Call& call) {
   const auto memory = allocate(sizeof(Result));
-  call(PtrStepSz(1, 1, reinterpret_cast<Result*>(memory.get())), executor());
   Result result{};
+  copyBytes(memory.get(), &result, sizeof(Result));  // a store leaves out a struct's padding, which is copied below
+  call(PtrStepSz(1, 1, reinterpret_cast<Result*>(memory.get())), executor());
   copyBytes(&result, memory.get(), sizeof(Result));
   return result;
 }

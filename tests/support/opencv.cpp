@@ -2,6 +2,7 @@
 
 #if defined(GPUPRIM_TEST_OPENCV)
 
+#include <map>
 #include <opencv2/imgproc.hpp>
 
 namespace test::opencv {
@@ -28,10 +29,23 @@ int borderType(Border border) {
 
 }  // namespace
 
-Values bgrToGray(const Values& image, int bits) {
-  cv::Mat grey;
-  cv::cvtColor(toMat(image, bits), grey, cv::COLOR_BGR2GRAY);
-  return toValues(grey);
+Values cvtColor(const Values& image, int bits, const std::string& conversion) {
+  static const std::map<std::string, int> codes{
+      {"BGR2GRAY", cv::COLOR_BGR2GRAY},   {"BGR2YUV", cv::COLOR_BGR2YUV},     {"YUV2BGR", cv::COLOR_YUV2BGR},
+      {"BGR2YCrCb", cv::COLOR_BGR2YCrCb}, {"YCrCb2BGR", cv::COLOR_YCrCb2BGR}, {"BGR2XYZ", cv::COLOR_BGR2XYZ},
+      {"XYZ2BGR", cv::COLOR_XYZ2BGR},     {"BGR2HSV", cv::COLOR_BGR2HSV},     {"HSV2BGR", cv::COLOR_HSV2BGR},
+      {"BGR2HLS", cv::COLOR_BGR2HLS},     {"HLS2BGR", cv::COLOR_HLS2BGR},     {"BGR2Lab", cv::COLOR_BGR2Lab},
+      {"Lab2BGR", cv::COLOR_Lab2BGR},     {"BGR2Luv", cv::COLOR_BGR2Luv},     {"Luv2BGR", cv::COLOR_Luv2BGR},
+  };
+  cv::Mat result;
+  cv::cvtColor(toMat(image, bits), result, codes.at(conversion));
+  return toValues(result);
+}
+
+Values decodeNv12(const Values& luma, const Values& chroma) {
+  cv::Mat result;
+  cv::cvtColorTwoPlane(toMat(luma, 8), toMat(chroma, 8), result, cv::COLOR_YUV2BGR_NV12);
+  return toValues(result);
 }
 
 Values sepFilter2D(const Values& image, int bits, const Kernel& row, const Kernel& column, Border border) {

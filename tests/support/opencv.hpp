@@ -1,6 +1,7 @@
 // CPU OpenCV as a second oracle. Defined only with GPUPRIM_TEST_OPENCV; its slow headers stay in one file.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "support/reference.hpp"
@@ -8,7 +9,9 @@
 namespace test::opencv {
 
 /// `bits` is 8 or 16 for unsigned integers, and 32 for float.
-Values bgrToGray(const Values& image, int bits);
+/// `conversion` is the name of a cv::COLOR_ constant, such as "BGR2Lab".
+Values cvtColor(const Values& image, int bits, const std::string& conversion);
+Values decodeNv12(const Values& luma, const Values& chroma);
 Values sepFilter2D(const Values& image, int bits, const Kernel& row, const Kernel& column, Border border);
 Values filter2D(const Values& image, int bits, const Kernel& kernel, Border border);
 std::vector<double> gaussianKernel(int count, double sigma);

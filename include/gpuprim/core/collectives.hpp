@@ -4,6 +4,7 @@
 #include <gpuprim/core/block.hpp>
 
 #if defined(__CUDACC__)
+#include <cub/block/block_scan.cuh>
 #include <cub/warp/warp_reduce.cuh>
 #endif
 
@@ -24,7 +25,35 @@ GPUPRIM_HD void reduceWarps(const HostBlock<Threads>& /*block*/, Array<T, Thread
   for (int warp = 0; warp < Threads / warp_size; ++warp) use(warp, values[warp * warp_size]);
 }
 
+/// A phase that calls `use(thread, before, all)` with the combined values of the threads before it, and of all threads.
+/// `T{}` must leave a value as it is.
+template <int Threads, class T, class Combine, class Use>
+GPUPRIM_HD void scanBlock(const HostBlock<Threads>& block, Array<T, Threads>& values, const Combine& combine,
+                          const Use& use) {
+  T all{};
+  for (int thread = 0; thread < Threads; ++thread) {
+    const T own = values[thread];
+    values[thread] = all;
+    all = combine(all, own);
+  }
+  block.phase([&](int thread) { use(thread, values[thread], all); });
+}
+
 #if defined(__CUDACC__)
+
+template <int Threads, class PerThread, class Combine, class Use>
+__device__ __forceinline__ void scanBlock(const DeviceBlock<Threads>& block, PerThread& values, const Combine& combine,
+                                          const Use& use) {
+  using T = decltype(values.value);
+  using BlockScan = cub::BlockScan<T, Threads, cub::BLOCK_SCAN_WARP_SCANS>;
+  __shared__ typename BlockScan::TempStorage storage;
+  block.phase([&](int thread) {
+    T before;
+    T all;
+    BlockScan(storage).ExclusiveScan(values.value, before, T{}, combine, all);
+    use(thread, before, all);
+  });
+}
 
 template <int Threads, class PerThread, class Combine, class Use>
 __device__ __forceinline__ void reduceWarps(const DeviceBlock<Threads>& block, PerThread& values,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <gpuprim/functional/detail/color_spaces.hpp>
 #include <gpuprim/util/saturate_cast.hpp>
 #include <gpuprim/util/vec_traits.hpp>
 
@@ -43,5 +44,126 @@ struct RgbToGray {
     return detail::luma(pixel.x, pixel.y, pixel.z);
   }
 };
+
+/// Three equal channels.
+struct GrayToBgr {
+  template <Scalar T>
+  GPUPRIM_HD MakeVec<T, 3> operator()(T grey) const {
+    return {grey, grey, grey};
+  }
+};
+
+/// BGR to RGB and back. Alpha stays where it is.
+struct SwapRedBlue {
+  template <ColorPixel T>
+  GPUPRIM_HD T operator()(const T& pixel) const {
+    T swapped = pixel;
+    swapped.x = pixel.z;
+    swapped.z = pixel.x;
+    return swapped;
+  }
+};
+
+/// Makes a pixel opaque: alpha is the type's largest value, or 1 for floats.
+struct AddAlpha {
+  template <ColorPixel T>
+  GPUPRIM_HD MakeVec<ChannelOf<T>, 4> operator()(const T& pixel) const {
+    return {pixel.x, pixel.y, pixel.z, saturate_cast<ChannelOf<T>>(float{detail::full_scale<ChannelOf<T>>})};
+  }
+};
+
+struct DropAlpha {
+  template <ColorPixel T>
+  GPUPRIM_HD MakeVec<ChannelOf<T>, 3> operator()(const T& pixel) const {
+    return {pixel.x, pixel.y, pixel.z};
+  }
+};
+
+namespace detail {
+
+enum class ChannelOrder { bgr, rgb };
+
+template <ChannelOrder Order>
+GPUPRIM_HD float3 reordered(float3 color) {
+  return Order == ChannelOrder::bgr ? SwapRedBlue{}(color) : color;
+}
+
+/// Unsigned 8 and 16-bit channels span their type's range, and floating-point ones [0, 1].
+template <class T>
+concept RangedColor = ColorPixel<T> && (!std::integral<ChannelOf<T>> ||
+                                        (std::unsigned_integral<ChannelOf<T>> && sizeof(ChannelOf<T>) <= 2));
+
+template <ChannelOrder Order, class Space>
+struct FromRgb {
+  template <RangedColor T>
+  GPUPRIM_HD MakeVec<ChannelOf<T>, 3> operator()(const T& pixel) const {
+    using Channel = ChannelOf<T>;
+    const float3 rgb = reordered<Order>(saturate_cast<float3>(DropAlpha{}(pixel)));
+    const float3 numbers = Space::fromRgb(vec_math::operator*(rgb, 1 / full_scale<Channel>));
+    const ChannelCoding coding = Space::template coding<Channel>();
+    const auto encode = [](float number, float scale, float shift) {
+      return saturate_cast<Channel>(std::fma(number, scale, shift));
+    };
+    auto result = mapChannels(encode, numbers, coding.scale, coding.shift);
+    if constexpr (std::derived_from<Space, HueBased>) {
+      // A hue just short of a full turn may round up to it.
+      if (saturate_cast<float>(result.x) >= 360 * coding.scale.x) result.x = saturate_cast<Channel>(0.F);
+    }
+    return result;
+  }
+};
+
+template <class Space, ChannelOrder Order>
+struct ToRgb {
+  template <RangedColor T>
+  GPUPRIM_HD MakeVec<ChannelOf<T>, 3> operator()(const T& pixel) const {
+    using Channel = ChannelOf<T>;
+    const ChannelCoding coding = Space::template coding<Channel>();
+    const auto decode = [](Channel value, float scale, float shift) {
+      return (saturate_cast<float>(value) - shift) * (1 / scale);
+    };
+    const float3 rgb = Space::toRgb(mapChannels(decode, DropAlpha{}(pixel), coding.scale, coding.shift));
+    return saturate_cast<MakeVec<Channel, 3>>(vec_math::operator*(reordered<Order>(rgb), float{full_scale<Channel>}));
+  }
+};
+
+}  // namespace detail
+
+// Each takes three channels, or four and ignores the last, and gives three of the same depth in OpenCV's ranges.
+
+using BgrToYuv = detail::FromRgb<detail::ChannelOrder::bgr, detail::Yuv>;
+using RgbToYuv = detail::FromRgb<detail::ChannelOrder::rgb, detail::Yuv>;
+using YuvToBgr = detail::ToRgb<detail::Yuv, detail::ChannelOrder::bgr>;
+using YuvToRgb = detail::ToRgb<detail::Yuv, detail::ChannelOrder::rgb>;
+
+using BgrToYCrCb = detail::FromRgb<detail::ChannelOrder::bgr, detail::YCrCb>;
+using RgbToYCrCb = detail::FromRgb<detail::ChannelOrder::rgb, detail::YCrCb>;
+using YCrCbToBgr = detail::ToRgb<detail::YCrCb, detail::ChannelOrder::bgr>;
+using YCrCbToRgb = detail::ToRgb<detail::YCrCb, detail::ChannelOrder::rgb>;
+
+using BgrToXyz = detail::FromRgb<detail::ChannelOrder::bgr, detail::Xyz>;
+using RgbToXyz = detail::FromRgb<detail::ChannelOrder::rgb, detail::Xyz>;
+using XyzToBgr = detail::ToRgb<detail::Xyz, detail::ChannelOrder::bgr>;
+using XyzToRgb = detail::ToRgb<detail::Xyz, detail::ChannelOrder::rgb>;
+
+using BgrToHsv = detail::FromRgb<detail::ChannelOrder::bgr, detail::Hsv>;
+using RgbToHsv = detail::FromRgb<detail::ChannelOrder::rgb, detail::Hsv>;
+using HsvToBgr = detail::ToRgb<detail::Hsv, detail::ChannelOrder::bgr>;
+using HsvToRgb = detail::ToRgb<detail::Hsv, detail::ChannelOrder::rgb>;
+
+using BgrToHls = detail::FromRgb<detail::ChannelOrder::bgr, detail::Hls>;
+using RgbToHls = detail::FromRgb<detail::ChannelOrder::rgb, detail::Hls>;
+using HlsToBgr = detail::ToRgb<detail::Hls, detail::ChannelOrder::bgr>;
+using HlsToRgb = detail::ToRgb<detail::Hls, detail::ChannelOrder::rgb>;
+
+using BgrToLab = detail::FromRgb<detail::ChannelOrder::bgr, detail::Lab>;
+using RgbToLab = detail::FromRgb<detail::ChannelOrder::rgb, detail::Lab>;
+using LabToBgr = detail::ToRgb<detail::Lab, detail::ChannelOrder::bgr>;
+using LabToRgb = detail::ToRgb<detail::Lab, detail::ChannelOrder::rgb>;
+
+using BgrToLuv = detail::FromRgb<detail::ChannelOrder::bgr, detail::Luv>;
+using RgbToLuv = detail::FromRgb<detail::ChannelOrder::rgb, detail::Luv>;
+using LuvToBgr = detail::ToRgb<detail::Luv, detail::ChannelOrder::bgr>;
+using LuvToRgb = detail::ToRgb<detail::Luv, detail::ChannelOrder::rgb>;
 
 }  // namespace gpuprim

@@ -38,7 +38,9 @@ struct ReduceAcrossPolicy {
 struct DefaultReducePolicy {};
 
 template <class T>
-struct ReduceTuning : ReducePolicy<256, (sizeof(T) <= 16 ? 8 : 2)> {};
+struct ReduceTuning : ReducePolicy<256, (sizeof(T) == 1    ? 4
+                                         : sizeof(T) <= 16 ? 8
+                                                           : 2)> {};
 
 template <class T>
 struct ReduceToColumnTuning : ReducePolicy<256, (sizeof(T) <= 16 ? 8 : 2)> {};

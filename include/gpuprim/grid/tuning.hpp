@@ -22,6 +22,7 @@ template <class T> struct ReduceTuning;
 template <class T> struct ReduceToColumnTuning;
 template <class T> struct ReduceToRowTuning;
 template <class T> struct ReducePlanesTuning;
+template <class Sum> struct IntegralTuning;
 // clang-format on
 
 }  // namespace gpuprim

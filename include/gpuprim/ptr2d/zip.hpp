@@ -5,6 +5,17 @@
 
 GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim {
+namespace detail {
+
+template <class Visit, Images... Ps>
+void visitEachFootprint(const Zipped<Ps...>& images, Rect region, const Visit& visit) {
+  // Not spreadOver, which under nvcc cannot call host code.
+  [&]<std::size_t... I>(std::index_sequence<I...>) {
+    (visitFootprints(images.template get<I>(), region, visit), ...);
+  }(std::index_sequence_for<Ps...>{});
+}
+
+}  // namespace detail
 
 template <Readable... Srcs>
 struct ZipPtr : detail::Adaptor<Srcs...> {
@@ -37,7 +48,7 @@ struct ZipPtr : detail::Adaptor<Srcs...> {
 
   template <std::invocable<Footprint> Visit>
   void footprints(Rect region, const Visit& visit) const {
-    visitInputs(region, visit, std::index_sequence_for<Srcs...>{});
+    detail::visitEachFootprint(inputs, region, visit);
   }
 
  private:
@@ -52,11 +63,6 @@ struct ZipPtr : detail::Adaptor<Srcs...> {
   template <Source First, Source... Rest>
   GPUPRIM_HD static auto zipItems(const First& first, const Rest&... rest) {
     return ZipPtr<First, Rest...>(detail::extentOf(first), first, rest...);
-  }
-
-  template <class Visit, std::size_t... I>
-  void visitInputs(Rect region, const Visit& visit, std::index_sequence<I...> /*indices*/) const {
-    (detail::visitFootprints(inputs.template get<I>(), region, visit), ...);
   }
 };
 

@@ -66,13 +66,13 @@ struct ArgumentNames {
          " at address ", firstByte(read), ")");
 }
 
-/// Refuses a call in which reading `region` of `src` may touch what `dst` writes.
-template <Images Src, Images Dst>
-void checkApart(const char* function, ArgumentNames names, const Src& src, Rect region, const Dst& dst,
+/// Refuses a call in which `region` of `input` may touch what is written to `output`.
+template <Images In, Images Out>
+void checkApart(const char* function, ArgumentNames names, const In& input, Rect region, const Out& output,
                 InPlace inPlace = InPlace::refused) {
-  visitFootprints(dst, wholeOf(dst), [&](const Footprint& written) {
+  visitFootprints(output, wholeOf(output), [&](const Footprint& written) {
     if (written.readOnly) return;
-    visitFootprints(src, region, [&](const Footprint& read) {
+    visitFootprints(input, region, [&](const Footprint& read) {
       if (inPlace == InPlace::allowed && sameElements(read, written)) return;
       if (overlap(read, written)) refuseOverlap(function, names, read, written);
     });

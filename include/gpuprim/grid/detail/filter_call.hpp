@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstddef>
-#include <gpuprim/core/scratch.hpp>
 #include <gpuprim/grid/detail/check.hpp>
+#include <gpuprim/grid/detail/scratch_images.hpp>
 #include <gpuprim/grid/detail/separable_tile.hpp>
 #include <gpuprim/grid/detail/stencil_tile.hpp>
 #include <gpuprim/grid/filter_policy.hpp>
@@ -50,22 +50,13 @@ void filterInTwoPasses(const char* function, const Src& src, const Dst& dst, con
                        const ColumnTaps& columnTaps, const Exec& executor) {
   using Sum = MakeVec<Real, channel_count<ValueOf<Src>>>;
   const Rect between = columnTaps.inputsOf(wholeOf(dst));
-  const auto step = alignUp<std::size_t>(static_cast<std::size_t>(between.width) * sizeof(Sum), 128);
-  const auto rows = static_cast<std::size_t>(between.height);
-  const auto count = static_cast<std::size_t>(countOf(dst));
-  if (step > max_span_bytes / rows / count) {
-    refuse(function, "scratch for ", count, " images of ", rows, "x", between.width, " overflows the address space");
-  }
   // The anchors shift the image down into the scratch rows, and up again.
   const Stencil<OneTapAt, typename RowTaps::X, decltype(rowTaps.values)> firstPass{
       {columnTaps.y.anchor}, rowTaps.x, rowTaps.values};
   const Stencil<Axis, FixedAxis<1>, decltype(columnTaps.values)> secondPass{
       {columnTaps.y.count, 0}, {}, columnTaps.values};
-  withScratch(function, executor, step * rows * count, [&](std::byte* scratch) {
-    const PtrStepSz<Sum> first(between.height, between.width, reinterpret_cast<Sum*>(scratch), step);
-    const auto filtered = batchPtr(first, countOf(dst), step * rows);
-    checkApart(function, {"dst", "the workspace"}, dst, wholeOf(dst), filtered);
-    checkApart(function, {"src", "the workspace"}, src, rowTaps.inputsOf(between), filtered);
+  const Extent extent{between.height, between.width, countOf(dst)};
+  withScratchImages<Sum>(function, src, rowTaps.inputsOf(between), dst, extent, executor, [&](const auto& filtered) {
     launchStencil<Policy, Real>(function, src, filtered, firstPass, executor);
     launchStencil<Policy, Real>(function, filtered, dst, secondPass, executor);
   });

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstddef>
-#include <gpuprim/core/scratch.hpp>
 #include <gpuprim/functional/reducers.hpp>
 #include <gpuprim/grid/detail/check.hpp>
 #include <gpuprim/grid/detail/reduce_across_tile.hpp>
 #include <gpuprim/grid/detail/reduce_tile.hpp>
+#include <gpuprim/grid/detail/scratch_images.hpp>
 #include <gpuprim/grid/reduce_policy.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
 
@@ -24,23 +24,6 @@ auto checkedAccumulator(const char* function, const Src& src, const Dst& dst, co
   checkCall<Exec, decltype(accumulator.finish(accumulator.start()))>(function, src, dst, result);
   checkApart(function, {"src"}, src, wholeOf(src), dst);
   return accumulator;
-}
-
-/// Calls `use(states)` with scratch memory for a batch of states.
-template <class State, Readable Src, Images Dst, Executor Exec, class Use>
-void withStates(const char* function, const Src& src, const Dst& dst, Extent extent, const Exec& executor,
-                const Use& use) {
-  static_assert(alignof(State) <= Workspace::alignment,
-                "gpuprim: use a result type that is aligned to at most 16 bytes");
-  const auto step = alignUp<std::size_t>(static_cast<std::size_t>(extent.cols) * sizeof(State), widest_access);
-  const std::size_t stride = step * static_cast<std::size_t>(extent.rows);
-  withScratch(function, executor, stride * static_cast<std::size_t>(extent.count), [&](std::byte* scratch) {
-    const auto states =
-        batchPtr(PtrStepSz(extent.rows, extent.cols, reinterpret_cast<State*>(scratch), step), extent.count, stride);
-    checkApart(function, {"dst", "the workspace"}, dst, wholeOf(dst), states);
-    checkApart(function, {"src", "the workspace"}, src, wholeOf(src), states);
-    use(states);
-  });
 }
 
 /// Puts result i into a row, or into the column of each image in turn.
@@ -88,7 +71,7 @@ void reduceAreas(const char* function, const Src& src, const Dst& dst, const R& 
   const int parts = plan.parts.divisor();
   if (parts == 1) return launchReduction<Policy>(function, src, accumulator, output, plan, executor);
 
-  withStates<State>(function, src, dst, {1, parts, plan.areas}, executor, [&](const auto& states) {
+  withScratchImages<State>(function, src, wholeOf(src), dst, {1, parts, plan.areas}, executor, [&](const auto& states) {
     launchReduction<Policy>(function, src, Unfinished<Accumulator>{accumulator}, StoreState<State>{states}, plan,
                             executor);
     // One round of loads covers the parts of a large image.
@@ -133,8 +116,9 @@ void reduceLayers(const char* function, const Src& src, const Dst& dst, const R&
     return launch(function, body, body.grid(), executor);
   }
 
-  withStates<State>(
-      function, src, dst, {result.rows, result.cols, result.count * parts}, executor, [&](const auto& states) {
+  withScratchImages<State>(
+      function, src, wholeOf(src), dst, {result.rows, result.cols, result.count * parts}, executor,
+      [&](const auto& states) {
         using States = BatchPtr<PtrStepSz<State>>;
         const ReduceAcrossTile<Policy, Kind, Src, Unfinished<Accumulator>, States> first(src, {accumulator}, states,
                                                                                          layers, parts);

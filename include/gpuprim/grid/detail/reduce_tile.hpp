@@ -67,6 +67,10 @@ ReducePlan planReduction(const char* function, int images, int areasPerImage, in
 template <Readable Src>
 inline constexpr int reduce_packet_length = packet_length<largest_element_bytes<Src>>;
 
+template <class Accumulator, class Loaded>
+concept Shortlists =
+    requires(typename Accumulator::Shortlist list, const Loaded& packet) { list.consider(packet, Position{}); };
+
 /// Calls `output(area, part, result)`.
 template <class Policy, Readable Src, class Accumulator, class Output>
 struct ReduceTile {
@@ -144,9 +148,7 @@ struct ReduceTile {
   template <int Length, Source In>
   GPUPRIM_HD void addRect(State& state, const In& image, Rect rect, int lane) const {
     using Loaded = Packet<ValueOf<In>, Length>;
-    if constexpr (requires(typename Accumulator::Shortlist list, Loaded packet) {
-                    list.consider(packet, Position{});
-                  }) {
+    if constexpr (Shortlists<Accumulator, Loaded>) {
       typename Accumulator::Shortlist shortlist;
       forEachPacket<Length>(image, rect, lane,
                             [&](const Loaded& packet, Position at, bool /*fresh*/) { shortlist.consider(packet, at); });

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <cstdint>
+#include <gpuprim/grid/detail/check.hpp>
+#include <gpuprim/grid/detail/integral_tile.hpp>
+#include <gpuprim/grid/detail/scratch_images.hpp>
+#include <gpuprim/grid/tuning.hpp>
+
+GPUPRIM_STRICT_CALLS_BEGIN
+namespace gpuprim {
+
+/// A block of `threads` threads, each on four columns, walks along a band of `band_rows` rows.
+template <int Threads, int BandRows>
+struct IntegralPolicy {
+  static_assert(Threads >= 32 && Threads <= detail::max_block_threads && Threads % 32 == 0,
+                "gpuprim: choose a multiple of 32, up to 1024, for threads");
+  static_assert(BandRows >= 1 && BandRows <= 16, "gpuprim: choose band_rows from 1 to 16");
+
+  static constexpr int threads = Threads;
+  static constexpr int band_rows = BandRows;
+};
+
+/// Stands for IntegralTuning of the type of the sums.
+struct DefaultIntegralPolicy {};
+
+/// A band's sums fill 32 registers of each thread.
+template <class Sum>
+struct IntegralTuning : IntegralPolicy<128, static_cast<int>(32 / sizeof(Sum))> {};
+
+namespace detail {
+
+template <Readable Src, Images Dst>
+constexpr auto integralSum() {
+  static_assert(Pixel<ValueOf<Src>>,
+                "gpuprim: an integral sums pixels of 1 to 4 channels; combine a zip or a mask with transformPtr");
+  if constexpr (HasValueType<ItemOf<Dst>>) {
+    using Sum = typename ItemOf<Dst>::value_type;
+    static_assert(sizeof(ChannelOf<Sum>) >= 4 && CastableTo<ValueOf<Src>, Sum>,
+                  "gpuprim: give the table the source's channels, as 32 or 64-bit integers, float or double");
+    return Sum{};
+  } else {
+    return MakeVec<WideOf<ChannelOf<ValueOf<Src>>>, channel_count<ValueOf<Src>>>{};
+  }
+}
+
+template <class Policy, class Sum>
+constexpr auto resolveIntegralPolicy() {
+  using Chosen = std::conditional_t<std::same_as<Policy, DefaultIntegralPolicy>, IntegralTuning<Sum>, Policy>;
+  static_assert(
+      requires { int{Chosen::threads} + int{Chosen::band_rows}; },
+      "gpuprim: give an integral's policy the constants threads and band_rows");
+  return IntegralPolicy<Chosen::threads, Chosen::band_rows>{};
+}
+
+template <class Policy, Pixel Sum, Readable Src, Images Dst, Executor Exec>
+void integral(const Src& src, const Dst& dst, const Exec& executor) {
+  constexpr const char* function = "gridIntegral";
+  checkArgument(function, "src", src);
+  checkCall<Exec, Sum>(function, src, dst, {src.rows + 1, src.cols + 1, countOf(src)});
+  if (countOf(src) == 0) return;
+  checkApart(function, {"src"}, src, wholeOf(src), dst);
+
+  const auto run = [&](const auto& body) { launch(function, body, body.grid(), executor); };
+  using Body = IntegralTile<Policy, Sum, Src, Dst>;
+  // Up to here, reading the rows above again in each band costs less than two more launches.
+  constexpr int few_rows = 128;
+  constexpr std::int64_t few_pixels = 1 << 19;
+  const std::int64_t pixels = std::int64_t{src.rows} * src.cols;
+  if (pixels == 0 || src.rows <= Policy::band_rows || (src.rows <= few_rows && pixels <= few_pixels / countOf(src))) {
+    return run(Body{src, dst, {{}, 0, 0}});
+  }
+  const Extent bands{divideUp(int{src.rows}, Policy::band_rows), divideUp(int{src.cols}, integral_thread_cols),
+                     countOf(src)};
+  withScratchImages<ColumnRun<Sum>>(function, src, wholeOf(src), dst, bands, executor, [&](const BandSums<Sum>& sums) {
+    run(BandSumTile<Policy, Sum, Src>{src, sums});
+    run(BandScanTile<Sum>{sums});
+    run(Body{src, dst, sums});
+  });
+}
+
+}  // namespace detail
+
+/// `dst(y, x)` is the sum of `src` above y and left of x, so `dst` is one row and one column larger, and both start
+/// with zeros. The sums have the type of `dst`. Integer ones wrap rather than saturate, which keeps `boxSum` right.
+template <class Policy = DefaultIntegralPolicy, Readable Src, Images Dst, Executor Exec,
+          class Sum = decltype(detail::integralSum<Src, Dst>()),
+          class Resolved = decltype(detail::resolveIntegralPolicy<Policy, Sum>())>
+void gridIntegral(const Src& src, Dst&& dst, const Exec& executor) {
+  detail::integral<Resolved, Sum>(detail::viewOf(src), detail::viewOf(dst), detail::canonical(executor));
+}
+
+/// The sum of the pixels in `box`, which must lie inside the image, from its integral. With a table that has wrapped,
+/// it is still right whenever it fits the table's type.
+template <Source Table>
+GPUPRIM_HD ValueOf<Table> boxSum(const Table& table, Rect box) {
+  using Wrapping = detail::WrappingOf<ValueOf<Table>>;
+  const auto at = [&](int y, int x) { return detail::wrapTo<Wrapping>(table(y, x)); };
+  const int right = box.x + box.width;
+  const int bottom = box.y + box.height;
+  return detail::wrapTo<ValueOf<Table>>(mapChannels([](auto a, auto b, auto c, auto d) { return (a - b) - (c - d); },
+                                                    at(bottom, right), at(bottom, box.x), at(box.y, right),
+                                                    at(box.y, box.x)));
+}
+
+}  // namespace gpuprim
+GPUPRIM_STRICT_CALLS_END
