@@ -68,6 +68,8 @@ class FftEngine<Device, Real, Direction> {
     checkCufft(cufftMakePlanMany64(handle_.get(), rank, sides + 2 - rank, nullptr, 1, 1, nullptr, 1, 1, type,
                                    real.count, &workBytes_),
                name);
+    // Planning may still be filling its tables on the default stream, which non-blocking streams do not wait for.
+    checkCuda(cudaStreamSynchronize(cudaStreamLegacy), name);
   }
 
   std::size_t workBytes() const { return workBytes_; }
