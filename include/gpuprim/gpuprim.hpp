@@ -12,6 +12,8 @@
 #include <gpuprim/grid/filter.hpp>
 #include <gpuprim/grid/integral.hpp>
 #include <gpuprim/grid/reduce.hpp>
+#include <gpuprim/grid/tiles.hpp>
+#include <gpuprim/grid/resize.hpp>
 #include <gpuprim/grid/transpose.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
 #include <gpuprim/ptr2d/border.hpp>
@@ -27,6 +29,7 @@
 #include <gpuprim/ptr2d/mask.hpp>
 #include <gpuprim/ptr2d/mat.hpp>
 #include <gpuprim/ptr2d/nv12.hpp>
+#include <gpuprim/ptr2d/resize.hpp>
 #include <gpuprim/ptr2d/spectrum.hpp>
 #include <gpuprim/ptr2d/transform.hpp>
 #include <gpuprim/ptr2d/window.hpp>

@@ -10,6 +10,7 @@
 
 #include "support/borders.hpp"
 #include "support/image.hpp"
+#include "support/resampling.hpp"
 
 using namespace gpuprim;
 using namespace test;
@@ -18,8 +19,6 @@ namespace {
 
 constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
 constexpr float infinity = std::numeric_limits<float>::infinity();
-
-enum class Method { nearest, linear, area };
 
 /// Boxes in the executor's memory.
 class Boxes {
@@ -44,6 +43,8 @@ auto samplerOf(const Src& src) {
     return interNearest(src);
   } else if constexpr (M == Method::linear) {
     return interLinear(src);
+  } else if constexpr (M == Method::cubic) {
+    return interCubic(src);
   } else {
     return interArea(src);
   }
@@ -59,25 +60,6 @@ Values cropped(const Runner& run, const S& sampler, const std::vector<CropBox>& 
     gridCopy(cropsPtr(sampler, boxes.data(), count, rows, cols), splitRows(dst.view(), count), exec);
   });
   return dst.read();
-}
-
-struct Tap {
-  int index;
-  double weight;
-};
-
-std::vector<Tap> tapsOf(Method method, double center, double size) {
-  if (method == Method::nearest) return {{static_cast<int>(std::floor(center)), 1}};
-  if (method == Method::linear) {
-    const double left = std::floor(center - 0.5);
-    return {{static_cast<int>(left), left + 1.5 - center}, {static_cast<int>(left) + 1, center - 0.5 - left}};
-  }
-  const double half = std::max(size, 1.0) / 2;
-  std::vector<Tap> taps;
-  for (auto i = static_cast<int>(std::floor(center - half)); i < center + half; ++i) {
-    taps.push_back({i, (std::min(i + 1.0, center + half) - std::max(i + 0.0, center - half)) / (2 * half)});
-  }
-  return taps;
 }
 
 Values reference(const Values& image, Border border, Method method, const std::vector<CropBox>& boxes, int rows,
@@ -149,6 +131,7 @@ TEST_CASE("Crops match their definition", "[sampling]") {
   compareWithReference<uchar3, Border::wrap, Method::nearest>(run);
   compareWithReference<float, Border::constant, Method::linear>(run);
   compareWithReference<short2, Border::reflect, Method::linear>(run);
+  compareWithReference<short2, Border::constant, Method::cubic>(run);
   compareWithReference<uchar3, Border::replicate, Method::area>(run);
   compareWithReference<float, Border::constant, Method::area>(run);
   compareWithReference<double, Border::reflect101, Method::area>(run);
@@ -182,6 +165,7 @@ TEST_CASE("A crop of the same size is a copy, and spreads no NaN", "[sampling]")
   const std::vector<CropBox> whole{{3, 2.5F, 6, 5}};
   CHECK_VALUES(cropped(run, interNearest(bordered), whole, 5, 6), values);
   CHECK_VALUES(cropped(run, interLinear(bordered), whole, 5, 6), values);
+  CHECK_VALUES(cropped(run, interCubic(bordered), whole, 5, 6), values);
   CHECK_VALUES(cropped(run, interArea(bordered), whole, 5, 6), values);
 }
 

@@ -62,6 +62,16 @@ Values filter2D(const Values& image, int bits, const Kernel& kernel, Border bord
   return toValues(result);
 }
 
+Values resize(const Values& image, int bits, int rows, int cols, const std::string& method) {
+  static const std::map<std::string, int> codes{{"NEAREST_EXACT", cv::INTER_NEAREST_EXACT},
+                                                {"LINEAR", cv::INTER_LINEAR},
+                                                {"CUBIC", cv::INTER_CUBIC},
+                                                {"AREA", cv::INTER_AREA}};
+  cv::Mat result;
+  cv::resize(toMat(image, bits), result, {cols, rows}, 0, 0, codes.at(method));
+  return toValues(result);
+}
+
 std::vector<double> gaussianKernel(int count, double sigma) {
   return toValues(cv::getGaussianKernel(count, sigma)).data;
 }

@@ -14,6 +14,9 @@ Values cvtColor(const Values& image, int bits, const std::string& conversion);
 Values decodeNv12(const Values& luma, const Values& chroma);
 Values sepFilter2D(const Values& image, int bits, const Kernel& row, const Kernel& column, Border border);
 Values filter2D(const Values& image, int bits, const Kernel& kernel, Border border);
+
+/// `method` is the name of a cv::INTER_ constant, such as "AREA".
+Values resize(const Values& image, int bits, int rows, int cols, const std::string& method);
 std::vector<double> gaussianKernel(int count, double sigma);
 
 /// A count of -1 stands for Scharr.

@@ -23,6 +23,7 @@ template <class T> struct ReduceToColumnTuning;
 template <class T> struct ReduceToRowTuning;
 template <class T> struct ReducePlanesTuning;
 template <class Sum> struct IntegralTuning;
+template <class T, class Method> struct ResizeTuning;
 // clang-format on
 
 }  // namespace gpuprim

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <gpuprim/ptr2d/border.hpp>
 #include <gpuprim/ptr2d/detail/adaptor.hpp>
+#include <gpuprim/ptr2d/detail/weights.hpp>
 #include <gpuprim/ptr2d/transform.hpp>
 #include <gpuprim/util/array.hpp>
 #include <gpuprim/util/integer.hpp>
@@ -53,12 +54,6 @@ GPUPRIM_HD float confineCoordinate(float value) {
   constexpr auto limit = static_cast<float>(max_sample_coordinate);
   return confine(value, -limit, limit);
 }
-
-template <Pixel T>
-using SampleReal = ExactReal<ChannelOf<T>>;
-
-template <Pixel T>
-using SampleOf = MakeVec<SampleReal<T>, channel_count<T>>;
 
 /// The pixels under an interval of at least one pixel. Each of the `taps` from `first` on has a positive weight.
 template <std::floating_point Real>
@@ -150,14 +145,14 @@ struct BoxSum {
   }
 };
 
-struct Nearest {
+struct SampleNearest {
   template <Source Src>
   GPUPRIM_HD static ValueOf<Src> sample(const Src& src, float y, float x, float /*height*/, float /*width*/) {
     return src(static_cast<int>(std::floor(confineCoordinate(y))), static_cast<int>(std::floor(confineCoordinate(x))));
   }
 };
 
-struct Linear {
+struct SampleLinear {
   template <Source Src>
   GPUPRIM_HD static auto sample(const Src& src, float y, float x, float /*height*/, float /*width*/) {
     const BoxSum<ValueOf<Src>> box{{y, 1.F}, {x, 1.F}};
@@ -165,7 +160,38 @@ struct Linear {
   }
 };
 
-struct Area {
+struct SampleCubic {
+  template <Source Src>
+  GPUPRIM_HD static auto sample(const Src& src, float y, float x, float /*height*/, float /*width*/) {
+    using Real = SampleReal<ValueOf<Src>>;
+    // The two pixels that a box of one pixel covers are the middle ones of four.
+    const Coverage<Real> down(y, 1.F);
+    const Coverage<Real> across(x, 1.F);
+    const bool inside =
+        down.first >= 1 && down.first + 3 <= src.rows && across.first >= 1 && across.first + 3 <= src.cols;
+    return inside ? blend(interiorOf(src), down, across) : blend(src, down, across);
+  }
+
+  template <Source Src, std::floating_point Real>
+  GPUPRIM_HD static auto blend(const Src& src, const Coverage<Real>& down, const Coverage<Real>& across) {
+    using T = ValueOf<Src>;
+    const Array<Real, 4> rowWeights = cubicWeights(down.begin);
+    const Array<Real, 4> columnWeights = cubicWeights(across.begin);
+    Blend<T> result;
+    GPUPRIM_UNROLL
+    for (int j = 0; j < 4; ++j) {
+      Blend<T> column;
+      GPUPRIM_UNROLL
+      for (int i = 0; i < 4; ++i) {
+        column.add(rowWeights[i], saturate_cast<SampleOf<T>>(src(down.first - 1 + i, across.first - 1 + j)));
+      }
+      result.add(columnWeights[j], column.sum());
+    }
+    return result.sum();
+  }
+};
+
+struct SampleArea {
   template <Source Src>
   GPUPRIM_HD static auto sample(const Src& src, float y, float x, float height, float width) {
     using Box = BoxSum<ValueOf<Src>>;
@@ -236,21 +262,28 @@ auto makeSampler(const Src& src) {
 /// The pixel under the box's centre, unchanged.
 template <Readable Src>
 auto interNearest(const Src& src) {
-  return detail::makeSampler<detail::Nearest>(src);
+  return detail::makeSampler<detail::SampleNearest>(src);
 }
 
 /// Bilinear interpolation at the box's centre. Channels are unrounded floats; doubles for double and 32-bit integers.
 template <Readable Src>
   requires Pixel<ValueOf<Src>>
 auto interLinear(const Src& src) {
-  return detail::makeSampler<detail::Linear>(src);
+  return detail::makeSampler<detail::SampleLinear>(src);
+}
+
+/// Bicubic interpolation at the box's centre, with OpenCV's weights. It may overshoot. Channels are as for interLinear.
+template <Readable Src>
+  requires Pixel<ValueOf<Src>>
+auto interCubic(const Src& src) {
+  return detail::makeSampler<detail::SampleCubic>(src);
 }
 
 /// The average over the box, whose sides count as at least one pixel: so when enlarging, this is interLinear.
 template <Readable Src>
   requires Pixel<ValueOf<Src>>
 auto interArea(const Src& src) {
-  return detail::makeSampler<detail::Area>(src);
+  return detail::makeSampler<detail::SampleArea>(src);
 }
 
 }  // namespace gpuprim

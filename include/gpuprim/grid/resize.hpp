@@ -1,0 +1,65 @@
+#pragma once
+
+#include <gpuprim/grid/copy.hpp>
+#include <gpuprim/grid/detail/check.hpp>
+#include <gpuprim/grid/detail/resize_tile.hpp>
+#include <gpuprim/grid/tuning.hpp>
+#include <gpuprim/ptr2d/resize.hpp>
+
+namespace gpuprim {
+
+/// A block makes `tile_rows` rows of the result from a run of the source's columns, a packet of them to each thread.
+template <int Threads, int TileRows>
+struct ResizePolicy {
+  static_assert(Threads >= 1 && Threads <= detail::max_block_threads, "gpuprim: choose threads from 1 to 1024");
+  static_assert(TileRows >= 1 && TileRows <= 8, "gpuprim: choose tile_rows from 1 to 8");
+
+  static constexpr int threads = Threads;
+  static constexpr int tile_rows = TileRows;
+};
+
+/// Stands for ResizeTuning of the source's value type and the method.
+struct DefaultResizePolicy {};
+
+template <class T, class Method>
+struct ResizeTuning : ResizePolicy<128, 4> {};
+
+namespace detail {
+
+template <class Policy, class T, class Method>
+constexpr auto resolveResizePolicy() {
+  using Chosen = std::conditional_t<std::same_as<Policy, DefaultResizePolicy>, ResizeTuning<T, Method>, Policy>;
+  static_assert(
+      requires { int{Chosen::threads} + int{Chosen::tile_rows}; },
+      "gpuprim: give a resize policy the constants threads and tile_rows");
+  return ResizePolicy<Chosen::threads, Chosen::tile_rows>{};
+}
+
+template <class Policy, class Method, Readable Src, Images Dst, Executor Exec>
+void resize(const Src& src, const Dst& dst, const Exec& executor) {
+  constexpr const char* function = "gridResize";
+  using Resized = ResizePtr<Src, Method>;
+  checkCall<Exec, ValueOf<Resized>>(function, src, dst, {dst.rows, dst.cols, countOf(src)});
+  if (isEmpty(extentOf(dst))) return;
+  const Resized result = resized<Method>(function, src, dst.rows, dst.cols);
+  checkApart(function, {"src"}, src, wholeOf(src), dst);
+
+  const auto run = [&](const auto& body) { launch(function, body, body.grid(), executor); };
+  constexpr bool blends = !std::same_as<Method, Nearest>;
+  if constexpr (blends) {
+    const ResizeTile<Policy, Src, Method, Dst> tile(result, dst);
+    if (tile.suitsRatio()) return run(tile);
+  }
+  run(CopyTile<CopyPolicy<Policy::threads, blends ? 1 : Policy::tile_rows>, Resized, Dst>(result, dst));
+}
+
+}  // namespace detail
+
+/// Resizes `src` to the size of `dst`, which must not overlap it. The bits are those of `resizePtr`.
+template <class Policy = DefaultResizePolicy, Readable Src, Images Dst, ResizeMethod<ValueOf<Src>> Method,
+          Executor Exec, class Resolved = decltype(detail::resolveResizePolicy<Policy, ValueOf<Src>, Method>())>
+void gridResize(const Src& src, Dst&& dst, Method /*method*/, const Exec& executor) {
+  detail::resize<Resolved, Method>(detail::viewOf(src), detail::viewOf(dst), detail::canonical(executor));
+}
+
+}  // namespace gpuprim

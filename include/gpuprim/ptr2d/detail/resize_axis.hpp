@@ -1,0 +1,204 @@
+// Which pixels of the source, and with what weights, make each row or column of a resized image.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <gpuprim/ptr2d/detail/weights.hpp>
+#include <gpuprim/util/integer.hpp>
+#include <numeric>
+
+GPUPRIM_STRICT_CALLS_BEGIN
+namespace gpuprim::detail {
+
+/// `from` pixels of the source become `to` of the result, in lowest terms. An empty side counts as one pixel.
+struct Ratio {
+  int from;
+  int to;
+
+  Ratio(int srcSize, int dstSize) : from(greater(srcSize, 1)), to(greater(dstSize, 1)) {
+    const int common = std::gcd(from, to);
+    from /= common;
+    to /= common;
+  }
+};
+
+/// Divides `start + i * step` by `divisor` exactly, though it may need 62 bits, without a division.
+class Ramp {
+ public:
+  Ramp(int start, int step, int divisor)
+      : start_(static_cast<unsigned>(start)),
+        step_(static_cast<unsigned>(step)),
+        divisor_(static_cast<unsigned>(divisor)),
+        fixedStart_((std::uint64_t{start_} << 32) / divisor_),
+        fixedStep_((std::uint64_t{step_} << 32) / divisor_) {}
+
+  GPUPRIM_HD Division operator[](int index) const {
+    const auto i = static_cast<unsigned>(index);
+    // The fixed-point quotient is less than a half too small, so its remainder fits 32 bits.
+    const auto quotient = static_cast<unsigned>((fixedStart_ + i * fixedStep_) >> 32);
+    const unsigned remainder = start_ + i * step_ - quotient * divisor_;
+    const bool carry = remainder >= divisor_;
+    return {static_cast<int>(carry ? quotient + 1 : quotient),
+            static_cast<int>(carry ? remainder - divisor_ : remainder)};
+  }
+
+ private:
+  unsigned start_;
+  unsigned step_;
+  unsigned divisor_;
+  std::uint64_t fixedStart_;
+  std::uint64_t fixedStep_;
+};
+
+/// Where each result's centre lies, `halves` half pixels further on: a pixel, and whole parts of `ratio.to` into it.
+inline Ramp centersOf(Ratio ratio, int halves) {
+  return {static_cast<int>((std::int64_t{ratio.from} + halves * ratio.to) / 2), ratio.from, ratio.to};
+}
+
+// An axis gives each result `taps()` taps, each with an index inside the source and a weight. Loops take `batch` taps
+// at a time, and may overshoot to a multiple of it: such taps have no weight.
+
+class NearestAxis {
+ public:
+  NearestAxis(int srcSize, int dstSize) : centers_(centersOf({srcSize, dstSize}, 0)) {}
+
+  struct Taps {
+    int only;
+    GPUPRIM_HD int index(int /*tap*/) const { return only; }
+  };
+
+  GPUPRIM_HD static int taps() { return 1; }
+  GPUPRIM_HD Taps operator[](int index) const { return {centers_[index].quotient}; }
+
+ private:
+  Ramp centers_;
+};
+
+/// Linear interpolation with two taps, or cubic with four.
+template <std::floating_point Real, int Count>
+class InterpolatingAxis {
+ public:
+  static constexpr int batch = Count;
+
+  InterpolatingAxis(int srcSize, int dstSize) : InterpolatingAxis(Ratio(srcSize, dstSize), srcSize - 1) {}
+
+  struct Taps {
+    int first;
+    int last;
+    Array<Real, Count> weights;
+
+    GPUPRIM_HD int index(int tap) const { return clamp(first + tap, 0, last); }
+    GPUPRIM_HD Real weight(int tap) const { return weights[tap]; }
+  };
+
+  GPUPRIM_HD static int taps() { return Count; }
+
+  GPUPRIM_HD Taps operator[](int index) const {
+    const Division center = centers_[index];
+    const Real past = std::fma(static_cast<Real>(center.remainder), part_, halfPart_);
+    if constexpr (Count == 2) {
+      return {center.quotient - 1, last_, {{1 - past, past}}};
+    } else {
+      return {center.quotient - 2, last_, cubicWeights(past)};
+    }
+  }
+
+ private:
+  InterpolatingAxis(Ratio ratio, int last)
+      : centers_(centersOf(ratio, 1)),
+        last_(last),
+        part_(static_cast<Real>(1.0 / ratio.to)),
+        halfPart_(ratio.from % 2 == ratio.to % 2 ? 0 : part_ / 2) {}
+
+  Ramp centers_;
+  int last_;
+  Real part_;
+  // What `centers_` leaves out.
+  Real halfPart_;
+};
+
+/// A pixel's weight is the number of its `ratio.to` parts that the result covers. All are scaled by a power of two,
+/// which keeps whole sums exact and large ones finite.
+template <std::floating_point Real>
+class AreaAxis {
+ public:
+  static constexpr int batch = 2;
+
+  /// Unless the image `shrinks` or stays along both axes, OpenCV gives the second tap the weight of all later ones.
+  AreaAxis(int srcSize, int dstSize, bool shrinks)
+      : ratio_(srcSize, dstSize),
+        starts_(0, ratio_.from, ratio_.to),
+        whole_(ratio_.from / ratio_.to),
+        rest_(ratio_.from % ratio_.to),
+        taps_(lesser(whole_ + lesser(rest_, 2), shrinks ? highest<int> : 2)),
+        part_(1 / static_cast<Real>(std::bit_ceil(static_cast<unsigned>(ratio_.from)))) {}
+
+  struct Taps {
+    int first;
+    int lastTap;
+    Real head;
+    Real middle;
+    Real tail;
+
+    GPUPRIM_HD int index(int tap) const { return first + lesser(tap, lastTap); }
+
+    GPUPRIM_HD Real weight(int tap) const {
+      const Real inside = tap == 0 ? head : middle;
+      return tap < lastTap ? inside : tap == lastTap ? tail : 0;
+    }
+  };
+
+  GPUPRIM_HD int taps() const { return taps_; }
+
+  /// The sum of each result's weights.
+  GPUPRIM_HD Real total() const { return weightOf(ratio_.from); }
+
+  GPUPRIM_HD Taps operator[](int index) const {
+    const Division start = starts_[index];
+    const int head = ratio_.to - start.remainder;
+    const int extra = (start.remainder == 0 && rest_ == 0 ? -1 : 0) + (rest_ > head ? 1 : 0);
+    const int lastTap = lesser(whole_ + extra, taps_ - 1);
+    const int tail = ratio_.from - greater(head + (lastTap - 1) * ratio_.to, 0);
+    return {start.quotient, lastTap, weightOf(head), weightOf(ratio_.to), weightOf(tail)};
+  }
+
+ private:
+  GPUPRIM_HD Real weightOf(int parts) const { return static_cast<Real>(parts) * part_; }
+
+  Ratio ratio_;
+  Ramp starts_;
+  int whole_;
+  int rest_;
+  int taps_;
+  Real part_;
+};
+
+template <class Axis>
+concept ResizeAxis = requires(const Axis& axis, int i) {
+  { axis[i].index(axis.taps() - 1) } -> std::same_as<int>;
+};
+
+/// The indices of the source from `begin` up to `end`.
+struct IndexRange {
+  int begin;
+  int end;
+};
+
+/// What the results from `begin` up to `end` read. There must be at least one.
+template <ResizeAxis Axis>
+GPUPRIM_HD IndexRange inputsOf(const Axis& axis, int begin, int end) {
+  return {axis[begin].index(0), axis[end - 1].index(axis.taps() - 1) + 1};
+}
+
+/// Calls `visit(tap)` for the taps in order.
+template <ResizeAxis Axis, class Visit>
+GPUPRIM_HD void forEachTap(const Axis& axis, const Visit& visit) {
+  GPUPRIM_NO_UNROLL
+  for (int first = 0; first < axis.taps(); first += Axis::batch) {
+    GPUPRIM_UNROLL
+    for (int i = 0; i < Axis::batch; ++i) visit(first + i);
+  }
+}
+
+}  // namespace gpuprim::detail
+GPUPRIM_STRICT_CALLS_END

@@ -1,0 +1,49 @@
+// The arithmetic that samplers and resizing share. Each fma is explicit, so that all kernels give the same bits.
+#pragma once
+
+#include <cmath>
+#include <gpuprim/util/array.hpp>
+#include <gpuprim/util/saturate_cast.hpp>
+#include <type_traits>
+
+namespace gpuprim::detail {
+
+template <Pixel T>
+using SampleReal = ExactReal<ChannelOf<T>>;
+
+template <Pixel T>
+using SampleOf = MakeVec<SampleReal<T>, channel_count<T>>;
+
+/// Keys' kernel with OpenCV's a = -0.75, at `past` pixels beyond the second of four.
+template <std::floating_point Real>
+GPUPRIM_HD Array<Real, 4> cubicWeights(Real past) {
+  constexpr Real a = -0.75;
+  const Real ahead = 1 - past;
+  const auto inner = [](Real t) { return std::fma(std::fma(a + 2, t, -(a + 3)), t * t, Real{1}); };
+  const Real outer = a * past * ahead;
+  return {{outer * ahead, inner(past), inner(ahead), outer * past}};
+}
+
+/// A weighted sum of pixels that were read as T. A pixel of zero weight has no effect, even if it is not finite.
+template <Pixel T, std::floating_point Real = SampleReal<T>>
+class Blend {
+ public:
+  using Sum = MakeVec<Real, channel_count<T>>;
+
+  // From minus zero, the sum of one pixel is that pixel, sign and all.
+  GPUPRIM_HD Blend() : sum_(mapChannels([](Real zero) { return finite ? zero : -zero; }, Sum{})) {}
+
+  GPUPRIM_HD void add(Real weight, const Sum& pixel) {
+    sum_ = mapChannels([&](Real sum, Real value) { return finite || weight != 0 ? std::fma(weight, value, sum) : sum; },
+                       sum_, pixel);
+  }
+
+  GPUPRIM_HD Sum sum() const { return sum_; }
+
+ private:
+  static constexpr bool finite = std::is_integral_v<ChannelOf<T>>;
+
+  Sum sum_;
+};
+
+}  // namespace gpuprim::detail

@@ -1,0 +1,182 @@
+// Lazy resizing, with half-pixel centres and replicated edges, as in cv::resize.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <gpuprim/ptr2d/detail/adaptor.hpp>
+#include <gpuprim/ptr2d/detail/resize_axis.hpp>
+
+GPUPRIM_STRICT_CALLS_BEGIN
+namespace gpuprim {
+
+/// The pixel under the result's centre, unchanged: INTER_NEAREST_EXACT.
+struct Nearest {};
+
+/// INTER_LINEAR
+struct Linear {};
+
+/// INTER_CUBIC
+struct Cubic {};
+
+/// INTER_AREA: the average of what the result covers, unless the image shrinks along one axis and grows along the
+/// other.
+struct Area {};
+
+/// Nearest moves values of any type; the other methods blend pixels.
+template <class Method, class T>
+concept ResizeMethod =
+    std::same_as<Method, Nearest> ||
+    (Pixel<T> && (std::same_as<Method, Linear> || std::same_as<Method, Cubic> || std::same_as<Method, Area>));
+
+namespace detail {
+
+template <class T, ResizeMethod<T> Method>
+auto makeAxis(int srcSize, int dstSize, bool shrinks) {
+  if constexpr (std::same_as<Method, Nearest>) {
+    return NearestAxis(srcSize, dstSize);
+  } else if constexpr (std::same_as<Method, Area>) {
+    return AreaAxis<SampleReal<T>>(srcSize, dstSize, shrinks);
+  } else {
+    return InterpolatingAxis<SampleReal<T>, std::same_as<Method, Linear> ? 2 : 4>(srcSize, dstSize);
+  }
+}
+
+/// The nearest float, or its neighbour where rounding has made a tie between two integers of what was none.
+GPUPRIM_HD float narrowWithoutTie(double value) {
+  const auto narrow = static_cast<float>(value);
+  const bool falseTie = narrow - std::floor(narrow) == 0.5F && narrow != value;
+  return falseTie ? nextafterf(narrow, narrow < value ? highest<float> : lowest<float>) : narrow;
+}
+
+/// How an image of T is resized: down each column first, then across.
+template <class T, ResizeMethod<T> Method>
+struct Resizer {
+  using Axis = decltype(makeAxis<T, Method>(1, 1, true));
+
+  Axis down;
+  Axis across;
+
+  Resizer(Extent from, Extent to) : Resizer(from, to, from.rows >= to.rows && from.cols >= to.cols) {}
+
+  /// Whether a box has so many pixels that their sum would not be exact in a float.
+  GPUPRIM_HD bool needsDouble() const {
+    constexpr int most_pixels = std::is_integral_v<ChannelOf<T>> && sizeof(ChannelOf<T>) == 2 ? 1 << 8 : 1 << 16;
+    return std::same_as<SampleReal<T>, float> && std::int64_t{down.taps()} * across.taps() > most_pixels;
+  }
+
+  /// The result, from its weighted sum.
+  template <Pixel Sum>
+  GPUPRIM_HD Sum finish(const Sum& sum) const {
+    if constexpr (std::same_as<Method, Area>) {
+      using Real = ChannelOf<Sum>;
+      const Real total = Real{down.total()} * Real{across.total()};
+      return mapChannels([&](Real value) { return value / total; }, sum);
+    } else {
+      return sum;
+    }
+  }
+
+  template <Source Src>
+  GPUPRIM_HD auto operator()(const Src& src, int y, int x) const {
+    if constexpr (std::same_as<Method, Nearest>) {
+      return src(down[y].index(0), across[x].index(0));
+    } else {
+      if constexpr (std::same_as<Method, Area> && std::same_as<SampleReal<T>, float>) {
+        if (needsDouble())
+          return mapChannels([](double mean) { return narrowWithoutTie(mean); }, blend<double>(src, y, x));
+      }
+      return blend<SampleReal<T>>(src, y, x);
+    }
+  }
+
+ private:
+  Resizer(Extent from, Extent to, bool shrinks)
+      : down(makeAxis<T, Method>(from.rows, to.rows, shrinks)),
+        across(makeAxis<T, Method>(from.cols, to.cols, shrinks)) {}
+
+  template <std::floating_point Real, Source Src>
+  GPUPRIM_HD auto blend(const Src& src, int y, int x) const {
+    const auto rowTaps = down[y];
+    const auto columnTaps = across[x];
+    Blend<T, Real> result;
+    forEachTap(across, [&](int j) {
+      Blend<T, Real> column;
+      forEachTap(down, [&](int i) {
+        column.add(rowTaps.weight(i),
+                   saturate_cast<typename Blend<T, Real>::Sum>(src(rowTaps.index(i), columnTaps.index(j))));
+      });
+      result.add(columnTaps.weight(j), column.sum());
+    });
+    return finish(result.sum());
+  }
+};
+
+}  // namespace detail
+
+template <Readable Src, ResizeMethod<ValueOf<Src>> Method>
+struct ResizePtr : detail::Adaptor<Src> {
+  using Resizer = detail::Resizer<ValueOf<Src>, Method>;
+
+  static constexpr bool has_border = false;
+  // Asks for short packets: values are gathered, so neighbouring threads should take neighbouring ones.
+  static constexpr std::size_t element_bytes =
+      detail::greater<std::size_t>(std::same_as<Method, Nearest> ? 4 : 16, detail::Adaptor<Src>::element_bytes);
+
+  Src inner;
+  Resizer resizer;
+
+  GPUPRIM_HD ResizePtr(const Src& src, int rowCount, int colCount, const Resizer& how)
+      : detail::Adaptor<Src>({rowCount, colCount, detail::countOf(src)}), inner(src), resizer(how) {}
+
+  GPUPRIM_HD auto operator()(int y, int x) const
+    requires Source<Src>
+  {
+    return resizer(inner, y, x);
+  }
+
+  GPUPRIM_HD auto operator[](int index) const
+    requires Batch<Src>
+  {
+    return ResizePtr<detail::ItemOf<Src>, Method>(inner[index], this->rows, this->cols, resizer);
+  }
+
+  template <std::invocable<Footprint> Visit>
+  void footprints(Rect region, const Visit& visit) const {
+    Rect read{};
+    if (region.width > 0 && region.height > 0) {
+      const detail::IndexRange ys = detail::inputsOf(resizer.down, region.y, region.y + region.height);
+      const detail::IndexRange xs = detail::inputsOf(resizer.across, region.x, region.x + region.width);
+      read = {xs.begin, ys.begin, xs.end - xs.begin, ys.end - ys.begin};
+    }
+    detail::visitFootprints(inner, read, [&](Footprint memory) {
+      memory.pointwise = false;
+      visit(memory);
+    });
+  }
+};
+
+namespace detail {
+
+template <class Method, Readable Src>
+ResizePtr<Src, Method> resized(const char* function, const Src& src, int rows, int cols) {
+  const Extent from = extentOf(src);
+  checkSize(function, "src", from.rows, from.cols, from.count);
+  checkSize(function, "the result", rows, cols, from.count);
+  if (rows > 0 && cols > 0 && from.count > 0 && (from.rows == 0 || from.cols == 0)) {
+    refuse(function, "src is ", from.rows, "x", from.cols, ", so it has nothing to resize to ", rows, "x", cols);
+  }
+  return {src, rows, cols, {from, {rows, cols, from.count}}};
+}
+
+}  // namespace detail
+
+/// `src`, or each item of a batch, at a size of rows x cols. Except with Nearest, channels are unrounded floats;
+/// doubles for double and 32-bit integers.
+template <Readable Src, ResizeMethod<ValueOf<Src>> Method>
+auto resizePtr(const Src& src, int rows, int cols, Method /*method*/) {
+  return detail::resized<Method>("resizePtr", detail::viewOf(src), rows, cols);
+}
+
+}  // namespace gpuprim
+GPUPRIM_STRICT_CALLS_END

@@ -1,0 +1,222 @@
+// gridResize and resizePtr against a float64 definition, OpenCV and each other.
+#include <array>
+#include <gpuprim/grid/resize.hpp>
+#include <gpuprim/ptr2d/function.hpp>
+#include <vector>
+
+#include "support/image.hpp"
+#include "support/opencv.hpp"
+#include "support/resampling.hpp"
+
+using namespace gpuprim;
+using namespace test;
+
+namespace {
+
+/// Small tiles, so that small images have many.
+using Small = ResizePolicy<32, 2>;
+
+struct Shape {
+  int fromRows;
+  int fromCols;
+  int rows;
+  int cols;
+};
+
+template <class Tag>
+constexpr Method method_of = std::same_as<Tag, Nearest>  ? Method::nearest
+                             : std::same_as<Tag, Linear> ? Method::linear
+                             : std::same_as<Tag, Cubic>  ? Method::cubic
+                                                         : Method::area;
+
+template <Pixel T, class Tag, class Policy = Small>
+Values resizedAs(const Runner& run, const Values& values, int rows, int cols, Layout from = {}, Layout to = {}) {
+  const Image<T> src(values, from);
+  const Image<T> dst(rows, cols, to);
+  run([&](const Exec& exec) { gridResize<Policy>(src.view(), dst.view(), Tag{}, exec); });
+  return dst.read();
+}
+
+std::vector<Shape> shapesToTry(Random& random) {
+  std::vector<Shape> shapes{{20, 1200, 10, 600}, {45, 1024, 16, 364}, {7, 300, 20, 1100}, {1, 1, 5, 70},
+                            {2, 100000, 1, 3},   {100000, 2, 3, 2},   {40, 9, 3, 50},     {3, 900, 7, 13}};
+  while (shapes.size() < 40) shapes.push_back({random.side(30), random.side(400), random.side(30), random.side(400)});
+  return shapes;
+}
+
+template <Pixel T, class Tag, class Policy = Small>
+void compareWithReference(const Runner& run) {
+  Random random(1);
+  for (const auto [fromRows, fromCols, rows, cols] : shapesToTry(random)) {
+    const Values values = randomValues<T>(random, fromRows, fromCols);
+    INFO(fromRows << "x" << fromCols << " to " << rows << "x" << cols);
+    // The documented bound, and for doubles what the reference's own coordinates are off by.
+    const bool inDouble = std::same_as<ChannelOf<ValueOf<ResizePtr<PtrStepSz<T>, Tag>>>, double>;
+    const int taps = method_of<Tag> == Method::area ? fromRows / rows + fromCols / cols : 0;
+    const double error = (inDouble ? 1e-10 : (taps + 16) * 0x1p-24) * values.largestMagnitude();
+    const Layout from = random.layout(fromCols);
+    REQUIRE_VALUES(resizedAs<T, Tag, Policy>(run, values, rows, cols, from, random.layout(cols)),
+                   clampedTo<T>(resized(values, rows, cols, method_of<Tag>)), afterRoundingTo<T>(error));
+  }
+}
+
+template <class Tag>
+void compareWithLazyForm(const Runner& run) {
+  Random random(2);
+  for (const auto [fromRows, fromCols, rows, cols] : shapesToTry(random)) {
+    const Image<float> src(random.values(fromRows, fromCols, 1, -9999, 9999, 7));
+    const Image<float> lazy(rows, cols);
+    run([&](const Exec& exec) {
+      gridCopy<CopyPolicy<32, 1>>(resizePtr(src.view(), lazy.view().rows, lazy.view().cols, Tag{}), lazy.view(), exec);
+    });
+    REQUIRE_VALUES(resizedAs<float, Tag>(run, src.read(), rows, cols), lazy.read());
+  }
+}
+
+/// Rounds to nearest even; a double is precise enough to tell a tie.
+Values roundedBoxMeans(const Values& image, int height, int width) {
+  Values means(image.rows / height, image.cols / width, image.channels);
+  for (int y = 0; y < image.rows; ++y) {
+    for (int x = 0; x < image.cols; ++x) {
+      for (int c = 0; c < image.channels; ++c) means.at(y / height, x / width, c) += image.at(y, x, c);
+    }
+  }
+  for (double& mean : means.data) mean = std::rint(mean / (height * width));
+  return means;
+}
+
+struct Twice {
+  GPUPRIM_HD float operator()(float value) const { return 2 * value; }
+};
+
+struct ColumnIndex {
+  GPUPRIM_HD int operator()(int /*item*/, int /*y*/, int x) const { return x; }
+};
+
+}  // namespace
+
+TEST_CASE("Resizing matches its definition", "[resize]") {
+  const Runner run = EACH_RUNNER();
+  compareWithReference<uchar3, Nearest>(run);
+  compareWithReference<uchar3, Linear, DefaultResizePolicy>(run);
+  compareWithReference<uchar3, Area>(run);
+  compareWithReference<uchar, Cubic>(run);
+  compareWithReference<float, Linear>(run);
+  compareWithReference<float, Cubic>(run);
+  compareWithReference<float, Area>(run);
+  compareWithReference<ushort, Area>(run);
+  compareWithReference<Vec<__half, 4>, Linear, ResizePolicy<7, 1>>(run);
+  compareWithReference<int2, Area, ResizePolicy<50, 3>>(run);
+}
+
+TEST_CASE("gridResize gives the bits of resizePtr", "[resize]") {
+  const Runner run = EACH_RUNNER();
+  compareWithLazyForm<Linear>(run);
+  compareWithLazyForm<Cubic>(run);
+  compareWithLazyForm<Area>(run);
+}
+
+#if defined(GPUPRIM_TEST_OPENCV)
+TEST_CASE("Resizing agrees with OpenCV", "[resize]") {
+  const Runner run{false};
+  Random random(3);
+  for (const Shape shape : {Shape{45, 96, 16, 35}, Shape{24, 64, 12, 32}, Shape{21, 35, 50, 81}, Shape{31, 9, 8, 40},
+                            Shape{5, 97, 16, 20}, Shape{1, 1, 3, 4}, Shape{27, 33, 9, 11}}) {
+    CAPTURE(shape.fromRows, shape.fromCols, shape.rows, shape.cols);
+    const auto compare = [&]<Pixel T, class Tag>(T, Tag, const char* method, double tolerance) {
+      CAPTURE(method, sizeof(T));
+      const Values values = random.values(shape.fromRows, shape.fromCols, channel_count<T>, 0, 255);
+      CHECK_VALUES(resizedAs<T, Tag>(run, values, shape.rows, shape.cols),
+                   opencv::resize(values, 8 * sizeof(ChannelOf<T>), shape.rows, shape.cols, method),
+                   Tolerance{tolerance});
+    };
+    // Halving puts every centre on an edge, where the versions of OpenCV differ.
+    if (shape.fromCols != 2 * shape.cols) compare(uchar3{}, Nearest{}, "NEAREST_EXACT", 0);
+    compare(uchar3{}, Linear{}, "LINEAR", 1);
+    compare(uchar{}, Cubic{}, "CUBIC", 1);
+    compare(uchar3{}, Area{}, "AREA", 1);
+    compare(float{}, Linear{}, "LINEAR", 255e-5);
+    compare(float{}, Cubic{}, "CUBIC", 255e-5);
+    compare(float{}, Area{}, "AREA", 255e-5);
+  }
+}
+#endif
+
+TEST_CASE("Area by a whole ratio is the rounded mean", "[resize]") {
+  const Runner run = EACH_RUNNER();
+  Random random(4);
+  for (const auto [height, width] : {std::array{2, 2}, {2, 3}, {4, 4}, {7, 2}, {1, 10}, {15, 17}, {34, 31}}) {
+    const Values bytes = randomValues<uchar3>(random, 5 * height, 40 * width);
+    const Values words = randomValues<ushort>(random, 5 * height, 40 * width);
+    CHECK_VALUES(resizedAs<uchar3, Area>(run, bytes, 5, 40), roundedBoxMeans(bytes, height, width));
+    CHECK_VALUES(resizedAs<ushort, Area>(run, words, 5, 40), roundedBoxMeans(words, height, width));
+  }
+  // The mean is 60000.5004, which a float cannot tell from a tie.
+  Values nearTie(1, 1201, 1, 60000);
+  nearTie.at(0, 0) += 601;
+  CHECK_VALUES(resizedAs<ushort, Area>(run, nearTie, 1, 1), Values{{60001}});
+}
+
+TEST_CASE("Resizing has pixel centres at halves", "[resize]") {
+  const Runner run = EACH_RUNNER();
+  CHECK_VALUES(resizedAs<float, Linear>(run, Values{{0, 100}}, 1, 4), Values{{0, 25, 75, 100}});
+}
+
+TEST_CASE("Resizing to the same size is a copy, and spreads no NaN", "[resize]") {
+  const Runner run = EACH_RUNNER();
+  Values values = Random(5).values(5, 9, 1, -99, 99, 8);
+  values.at(2, 3) = std::nan("");
+  values.at(4, 0) = HUGE_VAL;
+  values.at(0, 8) = -0.0;
+  for (const Values& copy : {resizedAs<float, Linear>(run, values, 5, 9), resizedAs<float, Cubic>(run, values, 5, 9),
+                             resizedAs<float, Area>(run, values, 5, 9)}) {
+    CHECK_VALUES(copy, values);
+    CHECK(std::signbit(copy.at(0, 8)));
+  }
+}
+
+TEST_CASE("Coordinates are exact in the largest images", "[resize]") {
+  constexpr int from = max_image_side - 3;
+  const auto columns = functionPtr(ColumnIndex{}, 1, from)[0];
+  Random random(6);
+  for (const int cols : {3, 1000003, 1300000001, from - 1}) {
+    for (int trial = 0; trial < 200; ++trial) {
+      const int x = trial == 0 ? cols - 1 : random.between(0, cols - 1);
+      const std::int64_t doubled = (2 * std::int64_t{x} + 1) * from;
+      REQUIRE(resizePtr(columns, 1, cols, Nearest{})(0, x) == doubled / cols / 2);
+      REQUIRE(std::abs(resizePtr(columns, 1, cols, Linear{})(0, x) - (static_cast<double>(doubled) / cols - 1) / 2) <
+              1e-5);
+    }
+  }
+}
+
+TEST_CASE("A batch is resized between fused functors, with one rounding", "[resize]") {
+  const Runner run = EACH_RUNNER();
+  const int count = GENERATE(3, 65536);
+  const Values values = Random(7).values(2 * count, 8, 1, 0, 60);
+  const Image<uchar> src(values);
+  const Image<uchar> dst(count, 4);
+  run([&](const Exec& exec) {
+    gridResize<ResizePolicy<4, 1>>(transformPtr(splitRows(src.view(), count), Twice{}),
+                                   onStore(splitRows(dst.view(), count), Twice{}), Linear{}, exec);
+  });
+  Values sums = resized(values, count, 4, Method::linear);
+  for (double& sum : sums.data) sum *= 4;
+  CHECK_VALUES(dst.read(), sums);
+}
+
+TEST_CASE("Resizing checks its arguments", "[resize]") {
+  const Image<float> image(Values(8, 8));
+  const auto parent = image.view();
+  const auto top = parent.roi({0, 0, 8, 4});
+  const auto none = parent.roi({0, 0, 0, 4});
+  CHECK_REFUSED("overlaps src", gridResize<Small>(top, top, Linear{}, exec));
+  CHECK_REFUSED("overlaps src", gridResize<Small>(top, parent.roi({0, 3, 4, 2}), Linear{}, exec));
+  CHECK_REFUSED("overlaps src", gridCopy<CopyPolicy<32, 1>>(resizePtr(top, 4, 8, Cubic{}), top, exec));
+  CHECK_REFUSED("accepted", gridResize<Small>(top, parent.roi({0, 4, 4, 2}), Linear{}, exec));
+  CHECK_REFUSED("accepted", gridResize<Small>(top, none, Linear{}, exec));
+  CHECK_REFUSED("accepted", gridResize<Small>(none, none, Linear{}, exec));
+  CHECK_REFUSED("gridResize: src is 4x0", gridResize<Small>(none, top, Linear{}, exec));
+  CHECK_REFUSED("resizePtr: src is 4x0", resizePtr(none, 1, 1, Area{}));
+  CHECK_REFUSED("the result", resizePtr(top, -1, 1, Area{}));
+}
