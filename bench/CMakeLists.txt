@@ -1,3 +1,4 @@
+gpuprim_allow_compile_only()
 file(GLOB workloads CONFIGURE_DEPENDS workloads/*.cpp workloads/*.cu)
 gpuprim_compile_as_cuda(${workloads})
 

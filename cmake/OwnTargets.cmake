@@ -2,6 +2,7 @@
 option(GPUPRIM_ENABLE_CUDA "Compile our own programs with nvcc; if off, they have the host executor only" ON)
 option(GPUPRIM_WARNINGS_AS_ERRORS "Treat warnings in our own programs as errors" OFF)
 option(GPUPRIM_SANITIZE "Build the host tests and the examples with ASan and UBSan" OFF)
+option(GPUPRIM_COMPILE_ONLY "Without a GPU, build the GPU tests and benchmarks unoptimised and as PTX alone" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -61,5 +62,16 @@ endfunction()
 function(gpuprim_compile_as_cuda)
   if(GPUPRIM_ENABLE_CUDA)
     set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CUDA)
+  endif()
+endfunction()
+
+# For a directory whose programs need a GPU: under GPUPRIM_COMPILE_ONLY, keeps nvcc's front ends and the linker, and
+# drops the optimisers. Call it before adding targets.
+function(gpuprim_allow_compile_only)
+  if(GPUPRIM_COMPILE_ONLY AND NOT GPUPRIM_HAVE_GPU)
+    set(CMAKE_CXX_FLAGS_RELEASE "-DNDEBUG" PARENT_SCOPE)
+    set(CMAKE_CUDA_FLAGS_RELEASE "-DNDEBUG --Ofast-compile=max" PARENT_SCOPE)
+    list(TRANSFORM CMAKE_CUDA_ARCHITECTURES REPLACE "^([0-9]+[a-z]?)(-real)?$" "\\1-virtual")
+    set(CMAKE_CUDA_ARCHITECTURES ${CMAKE_CUDA_ARCHITECTURES} PARENT_SCOPE)
   endif()
 endfunction()

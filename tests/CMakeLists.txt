@@ -1,5 +1,8 @@
 # Tests are compiled far more often than they are slow.
 set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
+if(GPUPRIM_SANITIZE) # Instrumented code is slow to optimise.
+  set(CMAKE_CXX_FLAGS_RELEASE "-Og -DNDEBUG")
+endif()
 set(CMAKE_CUDA_FLAGS_RELEASE "-O1 -DNDEBUG")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 
