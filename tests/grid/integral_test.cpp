@@ -65,6 +65,24 @@ TEST_CASE("integrals match the reference") {
   checkRandomImages<uchar3, double3>(100);
 }
 
+TEST_CASE("a tall image is summed in several rounds") {
+  Random random(31);
+  const Values values = randomValues<uchar>(random, 3000, 37);
+  const Image<uchar> src(values);
+  const Image<int> dst(3001, 38);
+  EACH_RUNNER()([&](auto exec) { gridIntegral(src.view(), dst.view(), exec); });
+  CHECK_VALUES(dst.read(), integralOf(values));
+}
+
+TEST_CASE("a NaN reaches only the sums that include it") {
+  Values values(40, 1100, 1, 1);
+  values.at(39, 1099) = NAN;
+  const Image<float> src(values);
+  const Image<float> dst(41, 1101);
+  gridIntegral(src.view(), dst.view(), executor());
+  CHECK_VALUES(dst.read(), integralOf(values));
+}
+
 TEST_CASE("an integral sums squares through an adaptor, and refuses a table of the wrong size") {
   const Image<uchar> src(Values{{1, 2}, {3, 255}});
   const Image<int> dst(3, 3);

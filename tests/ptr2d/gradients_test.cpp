@@ -69,6 +69,10 @@ TEST_CASE("orientation bins are those of the exact angle") {
   CHECK(OrientationBin(6)(-1.F, -0.F) == 3);
   CHECK(OrientationBin(6)(1.F, -1e-30F) == 5);
   CHECK(OrientationBin(6)(NAN, 1.F) == 0);
+  CHECK(OrientationBin(6)(1.F, NAN) == 0);
+  CHECK(OrientationBin(6)(-1e38F, 3e38F) == 1);
+  CHECK(OrientationBin(6)(-1e-300, 3e-300) == 1);
+  CHECK(OrientationBin(360)(-1.F, INFINITY) == 90);
   CHECK_REFUSED("bins is 0", OrientationBin(0));
 }
 

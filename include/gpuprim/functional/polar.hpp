@@ -4,6 +4,7 @@
 #include <cmath>
 #include <concepts>
 #include <gpuprim/core/error.hpp>
+#include <gpuprim/util/real.hpp>
 #include <gpuprim/util/saturate_cast.hpp>
 #include <numbers>
 #include <type_traits>
@@ -20,6 +21,13 @@ GPUPRIM_HD Real turnsOf(Real x, Real y) {
   constexpr Real per_radian = std::numbers::inv_pi_v<Real> / 2;
   const Real turns = x == 0 && y == 0 ? 0 : std::atan2(y, x) * per_radian;
   return y < 0 ? turns + 1 : std::fabs(turns);  // atan2 tells -0 from 0
+}
+
+/// The arctangent of a slope from 0 to 1, in eighths of a turn and within 3e-6.
+GPUPRIM_HD float eighthsOf(float slope) {
+  const float s = slope * slope;  // a minimax fit of the arctangent
+  return slope * (1.27321054F + s * (-0.423508532F +
+                                     s * (0.246423225F + s * (-0.148238712F + s * (0.0670325944F - s * 0.01492123F)))));
 }
 
 }  // namespace detail
@@ -52,7 +60,7 @@ struct PolarToCart {
 /// there. NaN is in bin 0.
 class OrientationBin {
  public:
-  explicit OrientationBin(int bins) : bins_(bins) {
+  explicit OrientationBin(int bins) : bins_(bins), binsPerEighth_(static_cast<float>(bins) / 8) {
     if (bins < 1 || bins > 360) detail::refuse("OrientationBin", "bins is ", bins, ", but must be from 1 to 360");
   }
 
@@ -61,18 +69,28 @@ class OrientationBin {
     using Real = detail::CommonReal<X, Y>;
     const auto x = saturate_cast<Real>(first);
     const auto y = saturate_cast<Real>(second);
-    const Real turns = detail::turnsOf(x, y);
+    const bool steep = std::fabs(y) > std::fabs(x);
+    const Real low = std::fabs(steep ? x : y);
+    const Real high = std::fabs(steep ? y : x);
+    float eighths = detail::eighthsOf(static_cast<float>(low) * detail::roughReciprocal(static_cast<float>(high)));
     // Only multiples of 45 degrees have a rational slope, so only they can lie on a boundary.
-    if (x == 0 || y == 0 || std::fabs(x) == std::fabs(y)) return saturate_cast<int>(8 * turns) * bins_ / 8;
-    const Real position = turns * static_cast<Real>(bins_);
-    const bool close = std::fabs(position - std::rint(position)) < static_cast<Real>(1e-3);
-    const int bin = close ? saturate_cast<int>(std::floor(detail::turnsOf<double>(x, y) * bins_))
-                          : saturate_cast<int>(std::floor(position));
+    const bool exact = low == 0 || low == high;
+    if (exact) eighths = low == 0 ? 0.F : 1.F;
+    if (steep) eighths = 2 - eighths;
+    if (x < 0) eighths = 4 - eighths;
+    if (y < 0) eighths = 8 - eighths;
+
+    const float position = eighths * binsPerEighth_;
+    const float whole = std::floor(position);
+    const bool sure = std::fabs(position - whole - 0.5F) < 0.5F - 1e-5F * binsPerEighth_ && high < Real{1e30F};
+    int bin = saturate_cast<int>(whole);
+    if (!exact && !sure) bin = saturate_cast<int>(std::floor(detail::turnsOf<double>(x, y) * bins_));
     return detail::lesser(bin, bins_ - 1);
   }
 
  private:
   int bins_;
+  float binsPerEighth_;
 };
 
 }  // namespace gpuprim

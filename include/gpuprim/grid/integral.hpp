@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <gpuprim/grid/detail/check.hpp>
 #include <gpuprim/grid/detail/integral_tile.hpp>
 #include <gpuprim/grid/detail/scratch_images.hpp>
@@ -23,9 +22,9 @@ struct IntegralPolicy {
 /// Stands for IntegralTuning of the type of the sums.
 struct DefaultIntegralPolicy {};
 
-/// A band's sums fill 32 registers of each thread.
+/// Each row of a band takes registers. With nine, all bands of a 4K image are resident at once on an H100.
 template <class Sum>
-struct IntegralTuning : IntegralPolicy<128, static_cast<int>(32 / sizeof(Sum))> {};
+struct IntegralTuning : IntegralPolicy<256, static_cast<int>(36 / sizeof(Sum))> {};
 
 namespace detail {
 
@@ -62,18 +61,11 @@ void integral(const Src& src, const Dst& dst, const Exec& executor) {
 
   const auto run = [&](const auto& body) { launch(function, body, body.grid(), executor); };
   using Body = IntegralTile<Policy, Sum, Src, Dst>;
-  // Up to here, reading the rows above again in each band costs less than two more launches.
-  constexpr int few_rows = 128;
-  constexpr std::int64_t few_pixels = 1 << 19;
-  const std::int64_t pixels = std::int64_t{src.rows} * src.cols;
-  if (pixels == 0 || src.rows <= Policy::band_rows || (src.rows <= few_rows && pixels <= few_pixels / countOf(src))) {
-    return run(Body{src, dst, {{}, 0, 0}});
-  }
+  if (Body::isSmall(src.rows, src.cols)) return run(Body{src, dst, {{}, 0, 0}});
   const Extent bands{divideUp(int{src.rows}, Policy::band_rows), divideUp(int{src.cols}, integral_thread_cols),
                      countOf(src)};
   withScratchImages<ColumnRun<Sum>>(function, src, wholeOf(src), dst, bands, executor, [&](const BandSums<Sum>& sums) {
     run(BandSumTile<Policy, Sum, Src>{src, sums});
-    run(BandScanTile<Sum>{sums});
     run(Body{src, dst, sums});
   });
 }

@@ -11,7 +11,7 @@ namespace detail {
 /// How far `index` lies from the mirror at `-offset / 2`, folded into one period. Unsigned, as a period can pass 2^31.
 GPUPRIM_HD int reflectIndex(int index, unsigned period, unsigned offset) {
   const unsigned distance = index < 0 ? 0U - static_cast<unsigned>(index) - offset : static_cast<unsigned>(index);
-  const unsigned phase = distance % period;
+  const unsigned phase = distance < period ? distance : distance % period;
   return static_cast<int>(lesser(phase, period - offset - phase));
 }
 

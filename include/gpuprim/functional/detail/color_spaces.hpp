@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <concepts>
+#include <gpuprim/util/real.hpp>
 #include <gpuprim/util/saturate_cast.hpp>
 #include <gpuprim/util/vec_math.hpp>
 
@@ -29,7 +30,13 @@ GPUPRIM_HD float weighted(float3 values, float first, float second, float third)
   return std::fma(values.x, first, std::fma(values.y, second, values.z * third));
 }
 
-GPUPRIM_HD float unitClamp(float value) { return std::fmin(std::fmax(value, 0.F), 1.F); }
+GPUPRIM_HD float unitClamp(float value) {
+#if defined(__CUDA_ARCH__)
+  return __saturatef(value);
+#else
+  return std::fmin(std::fmax(value, 0.F), 1.F);
+#endif
+}
 
 /// Luma, and two differences from it that are centred on half the range.
 struct LumaAndChroma {
@@ -153,7 +160,8 @@ struct Perceptual {
   GPUPRIM_HD static float3 xyzOf(float3 rgb) {
     const auto linear = [](float coded) {
       const float v = unitClamp(coded);
-      return v <= 0.04045F ? v * (1 / 12.92F) : power((v + 0.055F) * (1 / 1.055F), 2.4F);
+      const float curve = power(std::fma(v, 1 / 1.055F, 0.055F / 1.055F), 2.4F);
+      return v <= 0.04045F ? v * (1 / 12.92F) : curve;
     };
     return Xyz::fromRgb(mapChannels(linear, rgb));
   }
@@ -161,14 +169,16 @@ struct Perceptual {
   GPUPRIM_HD static float3 rgbOf(float3 xyz) {
     const auto coded = [](float linear) {
       const float v = unitClamp(linear);
-      return v <= 0.0031308F ? v * 12.92F : std::fma(1.055F, power(v, 1 / 2.4F), -0.055F);
+      const float curve = std::fma(1.055F, power(v, 1 / 2.4F), -0.055F);
+      return v <= 0.0031308F ? v * 12.92F : curve;
     };
     return mapChannels(coded, Xyz::toRgb(xyz));
   }
 
   /// A cube root, except near black.
   GPUPRIM_HD static float compress(float value) {
-    return value > 0.008856F ? power(value, 1 / 3.F) : std::fma(7.787F, value, 16 / 116.F);
+    const float root = power(value, 1 / 3.F);
+    return value > 0.008856F ? root : std::fma(7.787F, value, 16 / 116.F);
   }
 
   GPUPRIM_HD static float expand(float root) {
@@ -177,14 +187,20 @@ struct Perceptual {
 
   /// Exactly 0 for black.
   GPUPRIM_HD static float lightnessOf(float y) {
-    return y > 0.008856F ? std::fma(116.F, compress(y), -16.F) : 903.3F * y;
+    const float curve = std::fma(116.F, power(y, 1 / 3.F), -16.F);
+    return y > 0.008856F ? curve : 903.3F * y;
   }
 
  private:
-  /// For bases from 0.003 to 1.1, the GPU's three-instruction power is good to a few units in the last place.
+  /// For bases from 0.003 to 1.1, the GPU's three-instruction power is good to a few units in the last place. That is
+  /// cheaper than a branch around it.
   GPUPRIM_HD static float power(float base, float exponent) {
 #if defined(__CUDA_ARCH__)
-    return __powf(base, exponent);
+    float result;
+    asm("lg2.approx.ftz.f32 %0, %1; mul.f32 %0, %0, %2; ex2.approx.ftz.f32 %0, %0;"
+        : "=&f"(result)
+        : "f"(base), "f"(exponent));
+    return result;
 #else
     return std::pow(base, exponent);
 #endif
@@ -222,7 +238,7 @@ struct Luv : Perceptual {
   GPUPRIM_HD static float3 fromRgb(float3 rgb) {
     const float3 xyz = xyzOf(rgb);
     const float lightness = lightnessOf(xyz.y);
-    const float perUnit = 1 / std::fmax(weighted(xyz, 1, 15, 3), 1e-12F);
+    const float perUnit = roughReciprocal(std::fmax(weighted(xyz, 1, 15, 3), 1e-12F));
     return {lightness, 13 * lightness * std::fma(4 * xyz.x, perUnit, -white_u),
             13 * lightness * std::fma(9 * xyz.y, perUnit, -white_v)};
   }

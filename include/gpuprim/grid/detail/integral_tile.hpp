@@ -42,42 +42,43 @@ struct AddEach {
 template <Pixel Sum>
 using ColumnRun = Array<WrappingOf<Sum>, integral_thread_cols>;
 
-/// Rows rows of a thread's columns from (y, x), as sums. What lies below `bottom` or right of the image is zero.
-template <Pixel Sum, int Rows, Source In>
-GPUPRIM_HD Array<ColumnRun<Sum>, Rows> loadAddends(const In& image, int y, int x, int bottom) {
-  constexpr int length = integral_thread_cols;
-  Array<ColumnRun<Sum>, Rows> addends{};
-  if (x >= image.cols || y >= bottom) return addends;
-  // Positions outside load one inside, because a branch would make the loads wait for each other.
-  Array<Packet<ValueOf<In>, length>, Rows> loaded;
-  if (x + length <= image.cols && packetsAligned<length>(image)) {
-    GPUPRIM_UNROLL
-    for (int r = 0; r < Rows; ++r) loaded[r] = loadPacket<length>(image, lesser(y + r, bottom - 1), x);
-  } else {
-    GPUPRIM_UNROLL
-    for (int r = 0; r < Rows; ++r) {
-      loaded[r] =
-          makePacket<length>([&](int i) { return image(lesser(y + r, bottom - 1), lesser(x + i, image.cols - 1)); });
-    }
-  }
+template <Pixel Sum, Pixel T>
+GPUPRIM_HD ColumnRun<Sum> addRow(ColumnRun<Sum> sums, const Packet<T, integral_thread_cols>& row) {
   GPUPRIM_UNROLL
-  for (int i = 0; i < Rows * length; ++i) {
-    const auto addend = wrapTo<WrappingOf<Sum>>(wrapTo<Sum>(loaded[i / length][i % length]));
-    if (y + i / length < bottom && x + i % length < image.cols) addends[i / length][i % length] = addend;
-  }
-  return addends;
+  for (int i = 0; i < integral_thread_cols; ++i) sums[i] = sumOf(sums[i], wrapTo<WrappingOf<Sum>>(wrapTo<Sum>(row[i])));
+  return sums;
 }
 
-/// The sums of a thread's columns over the rows from `top` up to `bottom`.
-template <Pixel Sum, int InFlight, Source In>
-GPUPRIM_HD ColumnRun<Sum> sumColumns(const In& image, int x, int top, int bottom) {
-  ColumnRun<Sum> sums{};
-  GPUPRIM_NO_UNROLL
-  for (int y = top; y < bottom; y += InFlight) {
-    const auto addends = loadAddends<Sum, InFlight>(image, y, x, bottom);
+/// A thread's columns in the rows of one band.
+template <Readable Src, int Rows>
+using LoadedBand = Array<Packet<ValueOf<Src>, integral_thread_cols>, Rows>;
+
+/// Loads `count` bands, of at most Bands, from (top, x) down. A position past the image's edge repeats one inside: it
+/// only reaches sums that are past the table's edge, and a branch would make the loads wait for each other.
+template <int Bands, int Rows, Source In>
+GPUPRIM_HD Array<LoadedBand<In, Rows>, Bands> loadBands(const In& image, int top, int x, int count = Bands) {
+  constexpr int length = integral_thread_cols;
+  Array<LoadedBand<In, Rows>, Bands> loaded{};
+  const auto loadEach = [&](const auto& load) {
     GPUPRIM_UNROLL
-    for (int r = 0; r < InFlight; ++r) sums = AddEach{}(sums, addends[r]);
+    for (int i = 0; i < Bands * Rows; ++i) {
+      if (i / Rows < count) loaded[i / Rows][i % Rows] = load(lesser(top + i, image.rows - 1));
+    }
+  };
+  if (x >= image.cols || top >= image.rows) return loaded;
+  if (x + length <= image.cols && packetsAligned<length>(image)) {
+    loadEach([&](int y) { return loadPacket<length>(image, y, x); });
+  } else {
+    loadEach([&](int y) { return makePacket<length>([&](int i) { return image(y, lesser(x + i, image.cols - 1)); }); });
   }
+  return loaded;
+}
+
+template <Pixel Sum, class Row, int Rows>
+GPUPRIM_HD ColumnRun<Sum> sumBand(const Array<Row, Rows>& band) {
+  ColumnRun<Sum> sums{};
+  GPUPRIM_UNROLL
+  for (int r = 0; r < Rows; ++r) sums = addRow<Sum>(sums, band[r]);
   return sums;
 }
 
@@ -85,118 +86,138 @@ GPUPRIM_HD ColumnRun<Sum> sumColumns(const In& image, int x, int top, int bottom
 template <Pixel Sum>
 using BandSums = BatchPtr<PtrStepSz<ColumnRun<Sum>>>;
 
-template <Pixel Sum>
-GPUPRIM_HD ColumnRun<Sum> loadRunOfSums(const PtrStepSz<ColumnRun<Sum>>& sums, int band, int run) {
-  return sums.template loadPacket<1>(band, run)[0];
-}
-
-template <Pixel Sum>
-GPUPRIM_HD void storeRunOfSums(const PtrStepSz<ColumnRun<Sum>>& sums, int band, int run, const ColumnRun<Sum>& value) {
-  sums.storePacket(band, run, makePacket<1>([&](int /*i*/) { return value; }));
-}
-
-/// The first launch for a large image: the column sums of each band.
+/// The first launch: for each band, the sums of the columns above it. A block walks down a strip of the image, and
+/// slices of its threads take neighbouring bands.
 template <class Policy, Pixel Sum, Readable Src>
 struct BandSumTile {
-  static constexpr int threads = Policy::threads;
-  using Shared = NoShared;
+  static constexpr bool precedes_small_launch = true;
+  static constexpr int lanes = 8;
+  static constexpr int groups = sizeof(Sum) <= 8 ? 8 : 2;
+  static constexpr int group_slices = 8;
+  static constexpr int slices = groups * group_slices;
+  static constexpr int threads = lanes * slices;
+
+  struct alignas(widest_access) Shared {
+    Array<ColumnRun<Sum>, threads> aboveInGroup;
+    Array<ColumnRun<Sum>, lanes * groups> groupSums;
+  };
 
   Src src;
-  BandSums<Sum> sums;
+  BandSums<Sum> above;
 
-  TileGrid grid() const { return {divideUp(sums.cols, threads), sums.rows, sums.count}; }
-
-  template <class Block>
-  GPUPRIM_HD void operator()(const Block& block, Shared& /*shared*/) const {
-    block.phase([&](int thread) {
-      const int run = block.x * threads + thread;
-      if (run >= sums.cols) return;
-      const auto& image = itemOf(src, block.item);
-      const int top = block.y * Policy::band_rows;
-      const int bottom = lesser(top + Policy::band_rows, int{image.rows});
-      storeRunOfSums<Sum>(sums[block.item], block.y, run,
-                          sumColumns<Sum, Policy::band_rows>(image, run * integral_thread_cols, top, bottom));
-    });
-  }
-};
-
-/// The second launch: replaces each band's sums by those of all bands above it. Slices of threads share the bands.
-template <Pixel Sum>
-struct BandScanTile {
-  static constexpr int lanes = 8;
-  static constexpr int slices = 32;
-  static constexpr int threads = lanes * slices;
-  static constexpr int in_flight = sizeof(Sum) <= 4 ? 9 : 3;
-  using Shared = Array<ColumnRun<Sum>, threads>;
-
-  BandSums<Sum> sums;
-
-  TileGrid grid() const { return {divideUp(sums.cols, lanes), 1, sums.count}; }
+  TileGrid grid() const { return {divideUp(above.cols, lanes), 1, above.count}; }
 
   template <class Block>
-  GPUPRIM_HD void operator()(const Block& block, Shared& sliceSums) const {
-    const auto image = sums[block.item];
-    const int sliceBands = divideUp(image.rows, slices);
-    const auto forEachBand = [&](int thread, const auto& work) {
-      const int run = block.x * lanes + thread % lanes;
-      const int first = thread / lanes * sliceBands;
-      const int end = run < image.cols ? lesser(first + sliceBands, image.rows) : first;
-      GPUPRIM_NO_UNROLL
-      for (int band = first; band < end; band += in_flight) {
-        Array<ColumnRun<Sum>, in_flight> loaded;
+  GPUPRIM_HD void operator()(const Block& block, Shared& shared) const {
+    const auto& image = itemOf(src, block.item);
+    const int sliceBands = lesser(divideUp(above.rows, slices), most_bands);
+    typename Block::template PerThread<Array<ColumnRun<Sum>, most_bands>> aboveInSlice;
+    typename Block::template PerThread<ColumnRun<Sum>> aboveRound{};
+    for (int first = 0; first < above.rows; first += slices * sliceBands) {
+      const auto runOf = [&](int thread) { return block.x * lanes + thread % lanes; };
+      const auto bandOf = [&](int thread) { return first + thread / lanes * sliceBands; };
+      block.phase([&](int thread) {
+        const auto loaded = loadBands<most_bands, Policy::band_rows>(image, bandOf(thread) * Policy::band_rows,
+                                                                     runOf(thread) * integral_thread_cols, sliceBands);
+        issueLoads();
+        ColumnRun<Sum> running{};
         GPUPRIM_UNROLL
-        for (int i = 0; i < in_flight; ++i) loaded[i] = loadRunOfSums<Sum>(image, lesser(band + i, end - 1), run);
-        GPUPRIM_UNROLL
-        for (int i = 0; i < in_flight; ++i) {
-          const bool valid = band + i < end;
-          work(band + i, run, valid, valid ? loaded[i] : ColumnRun<Sum>{});
+        for (int i = 0; i < most_bands; ++i) {
+          aboveInSlice[thread][i] = running;
+          if (i < sliceBands) running = AddEach{}(running, sumBand<Sum>(loaded[i]));
         }
-      }
-    };
-    block.phase([&](int thread) {
-      ColumnRun<Sum> total{};
-      forEachBand(thread, [&](int, int, bool, const ColumnRun<Sum>& own) { total = AddEach{}(total, own); });
-      sliceSums[thread] = total;
-    });
-    block.phase([&](int thread) {
-      ColumnRun<Sum> above{};
-      for (int other = thread % lanes; other < thread; other += lanes) above = AddEach{}(above, sliceSums[other]);
-      forEachBand(thread, [&](int band, int run, bool valid, const ColumnRun<Sum>& own) {
-        if (valid) storeRunOfSums<Sum>(image, band, run, above);
-        above = AddEach{}(above, own);
+        shared.aboveInGroup[thread] = running;
       });
-    });
+      block.phase([&](int thread) { scanGroup(shared, thread); });
+      block.phase([&](int thread) {
+        const ColumnRun<Sum> aboveSlice = addGroupsAbove(shared, thread, aboveRound[thread]);
+        GPUPRIM_UNROLL
+        for (int i = 0; i < most_bands; ++i) {
+          if (i >= sliceBands || bandOf(thread) + i >= above.rows || runOf(thread) >= above.cols) break;
+          above[block.item].storePacket(bandOf(thread) + i, runOf(thread), makePacket<1>([&](int /*i*/) {
+                                          return AddEach{}(aboveSlice, aboveInSlice[thread][i]);
+                                        }));
+        }
+      });
+    }
+  }
+
+ private:
+  /// As many as keep some 48 registers of loads in flight.
+  static constexpr int most_bands =
+      clamp(48 / Policy::band_rows / int{sizeof(ValueOf<Src>)}, 1, 20 / lesser(int{sizeof(Sum)}, 20));
+
+  /// Replaces the sums of a group's slices by those of the slices above them.
+  GPUPRIM_HD static void scanGroup(Shared& shared, int thread) {
+    if (thread >= lanes * groups) return;
+    ColumnRun<Sum> running{};
+    GPUPRIM_UNROLL
+    for (int slice = 0; slice < group_slices; ++slice) {
+      ColumnRun<Sum>& entry = shared.aboveInGroup[(thread / lanes * group_slices + slice) * lanes + thread % lanes];
+      const ColumnRun<Sum> own = entry;
+      entry = running;
+      running = AddEach{}(running, own);
+    }
+    shared.groupSums[thread] = running;
+  }
+
+  /// The sums above a thread's slice. Adds all groups to `running`.
+  GPUPRIM_HD static ColumnRun<Sum> addGroupsAbove(const Shared& shared, int thread, ColumnRun<Sum>& running) {
+    ColumnRun<Sum> aboveGroup = running;
+    GPUPRIM_UNROLL
+    for (int group = 0; group < groups; ++group) {
+      running = AddEach{}(running, shared.groupSums[group * lanes + thread % lanes]);
+      if (group < thread / (lanes * group_slices)) aboveGroup = running;
+    }
+    return AddEach{}(aboveGroup, shared.aboveInGroup[thread]);
   }
 };
 
-/// The last launch: a block walks along one band. With no `above`, as for a small image, it sums the rows above itself.
+/// The second launch: a block walks along one band. A small image needs no first launch, and has no `above`: the
+/// threads that lie past its right edge help to sum the rows above the band.
 template <class Policy, Pixel Sum, Readable Src, Images Dst>
 struct IntegralTile {
   static constexpr int threads = Policy::threads;
-  using Shared = NoShared;
+
+  struct alignas(widest_access) Shared {
+    Array<ColumnRun<Sum>, threads> sliceSums;
+  };
 
   Src src;
   Dst dst;
   BandSums<Sum> above;
 
+  static bool isSmall(int rows, int cols) {
+    return cols == 0 || divideUp(rows, band_rows) - 1 <= threads / divideUp(cols, length) * slice_bands;
+  }
+
   TileGrid grid() const { return {1, greater(divideUp(int{src.rows}, band_rows), 1), countOf(dst)}; }
 
   template <class Block>
-  GPUPRIM_HD void operator()(const Block& block, Shared& /*shared*/) const {
+  GPUPRIM_HD void operator()(const Block& block, Shared& shared) const {
     const auto& in = itemOf(src, block.item);
     const auto& out = itemOf(dst, block.item);
     const int top = block.y * band_rows;
-    typename Block::template PerThread<Array<ColumnRun<Sum>, band_rows>> columns;
+    typename Block::template PerThread<Inputs> current;
+    typename Block::template PerThread<Inputs> next;
     typename Block::template PerThread<RowSums> totals;
     typename Block::template PerThread<RowSums> leftOfChunk{};
-    for (int left = 0; left < out.cols; left += threads * length) {
+    block.phase([&](int thread) {
+      next[thread] = load(in, block, thread * length);
+      if (above.count == 0 && block.y > 0) shared.sliceSums[thread] = sumSlice(in, block.y, thread);
+    });
+    for (int left = 0; left < out.cols; left += chunk_cols) {
       block.phase([&](int thread) {
         const int x = left + thread * length;
-        columns[thread] = loadAddends<Sum, band_rows>(in, top, x, in.rows);
-        totals[thread] = accumulateDown(columns[thread], sumsAbove(in, block, x));
+        current[thread] = next[thread];
+        if (above.count == 0 && block.y > 0 && x < in.cols)
+          current[thread].above = addSlices(shared, in.cols, block.y, thread);
+        // A load would queue behind this chunk's stores, so the next chunk's go first.
+        next[thread] = load(in, block, x + chunk_cols);
+        totals[thread] = rowTotals(current[thread]);
       });
       scanBlock(block, totals, AddEach{}, [&](int thread, const RowSums& before, const RowSums& all) {
-        storeBand(out, top, left + thread * length, columns[thread], AddEach{}(leftOfChunk[thread], before));
+        storeBand(out, top, left + thread * length, current[thread], AddEach{}(leftOfChunk[thread], before));
         leftOfChunk[thread] = AddEach{}(leftOfChunk[thread], all);
       });
     }
@@ -204,52 +225,94 @@ struct IntegralTile {
 
  private:
   static constexpr int length = integral_thread_cols;
+  static constexpr int chunk_cols = threads * length;
   static constexpr int band_rows = Policy::band_rows;
+  static constexpr int slice_bands = greater(24 / band_rows / int{sizeof(ValueOf<Src>)}, 1);
   using RowSums = Array<WrappingOf<Sum>, band_rows>;
 
+  struct Inputs {
+    LoadedBand<Src, band_rows> band;
+    ColumnRun<Sum> above;
+  };
+
   template <Source In>
-  GPUPRIM_HD ColumnRun<Sum> sumsAbove(const In& in, TileIndex index, int x) const {
-    if (above.count == 0) return sumColumns<Sum, band_rows>(in, x, 0, lesser(index.y * band_rows, int{in.rows}));
-    return x < in.cols ? loadRunOfSums<Sum>(above[index.item], index.y, x / length) : ColumnRun<Sum>{};
+  GPUPRIM_HD Inputs load(const In& in, TileIndex index, int x) const {
+    if (x >= in.cols) return {};
+    Inputs inputs{loadBands<1, band_rows>(in, index.y * band_rows, x)[0], {}};
+    if (above.count != 0) inputs.above = above[index.item].template loadPacket<1>(index.y, x / length)[0];
+    return inputs;
   }
 
-  /// Turns addends into the sums of their columns from the top of the image, and gives each row's total of those.
-  GPUPRIM_HD static RowSums accumulateDown(Array<ColumnRun<Sum>, band_rows>& columns, ColumnRun<Sum> running) {
+  /// Slice s of the threads sums `slice_bands` of the first `bands` bands, from `s * slice_bands` on.
+  template <Source In>
+  GPUPRIM_HD static ColumnRun<Sum> sumSlice(const In& in, int bands, int thread) {
+    const int runs = greater(divideUp(int{in.cols}, length), 1);
+    const int slice = divideSmall(thread, runs);
+    const int count = bands - slice * slice_bands;
+    const auto loaded =
+        loadBands<slice_bands, band_rows>(in, slice * slice_bands * band_rows, (thread - slice * runs) * length, count);
+    issueLoads();
+    ColumnRun<Sum> sums{};
+    GPUPRIM_UNROLL
+    for (int i = 0; i < slice_bands; ++i) {
+      if (i < count) sums = AddEach{}(sums, sumBand<Sum>(loaded[i]));
+    }
+    return sums;
+  }
+
+  GPUPRIM_HD static ColumnRun<Sum> addSlices(const Shared& shared, int cols, int bands, int run) {
+    ColumnRun<Sum> sums{};
+    for (int slice = 0; slice * slice_bands < bands; ++slice) {
+      sums = AddEach{}(sums, shared.sliceSums[slice * divideUp(cols, length) + run]);
+    }
+    return sums;
+  }
+
+  /// For each row, the sum of the thread's columns from the top of the image down to it.
+  GPUPRIM_HD static RowSums rowTotals(const Inputs& inputs) {
     RowSums totals{};
+    ColumnRun<Sum> columns = inputs.above;
     GPUPRIM_UNROLL
     for (int r = 0; r < band_rows; ++r) {
-      columns[r] = running = AddEach{}(running, columns[r]);
+      columns = addRow<Sum>(columns, inputs.band[r]);
       GPUPRIM_UNROLL
-      for (int i = 0; i < length; ++i) totals[r] = sumOf(totals[r], running[i]);
+      for (int i = 0; i < length; ++i) totals[r] = sumOf(totals[r], columns[i]);
     }
     return totals;
   }
 
   /// An entry leaves out its own column. That is the table's column of zeros, and it keeps the stores aligned.
   template <Images Out>
-  GPUPRIM_HD static void storeBand(const Out& out, int top, int x, const Array<ColumnRun<Sum>, band_rows>& columns,
-                                   const RowSums& before) {
-    if (top == 0) storeRow(out, 0, x, {}, {});
-    GPUPRIM_UNROLL
-    for (int r = 0; r < band_rows; ++r) {
-      if (top + r + 1 < out.rows) storeRow(out, top + r + 1, x, columns[r], before[r]);
+  GPUPRIM_HD static void storeBand(const Out& out, int top, int x, const Inputs& inputs, const RowSums& before) {
+    if (x >= out.cols) return;
+    const auto storeRows = [&](const auto& storeEntries) {
+      if (top == 0) storeEntries(0, Packet<Sum, length>{});
+      ColumnRun<Sum> columns = inputs.above;
+      GPUPRIM_UNROLL
+      for (int r = 0; r < band_rows; ++r) {
+        columns = addRow<Sum>(columns, inputs.band[r]);
+        if (top + r + 1 < out.rows) storeEntries(top + r + 1, entriesOf(columns, before[r]));
+      }
+    };
+    if (x + length <= out.cols && packetsAligned<length>(out)) {
+      return storeRows([&](int y, const Packet<Sum, length>& entries) { storePacket(out, y, x, entries); });
     }
+    storeRows([&](int y, const Packet<Sum, length>& entries) {
+      GPUPRIM_UNROLL
+      for (int i = 0; i < length; ++i) {
+        if (x + i < out.cols) store(out, y, x + i, entries[i]);
+      }
+    });
   }
 
-  template <Images Out>
-  GPUPRIM_HD static void storeRow(const Out& out, int y, int x, const ColumnRun<Sum>& columns,
-                                  WrappingOf<Sum> running) {
+  GPUPRIM_HD static Packet<Sum, length> entriesOf(const ColumnRun<Sum>& columns, WrappingOf<Sum> running) {
     Packet<Sum, length> entries{};
     GPUPRIM_UNROLL
     for (int i = 0; i < length; ++i) {
       entries.set(i, wrapTo<Sum>(running));
       running = sumOf(running, columns[i]);
     }
-    if (x + length <= out.cols && packetsAligned<length>(out)) return storePacket(out, y, x, entries);
-    GPUPRIM_UNROLL
-    for (int i = 0; i < length; ++i) {
-      if (x + i < out.cols) store(out, y, x + i, entries[i]);
-    }
+    return entries;
   }
 };
 
