@@ -52,6 +52,9 @@ GPUPRIM_HD void prefetch([[maybe_unused]] const void* address) {
 #endif
 }
 
+template <class T>
+concept AtomicInteger = std::integral<T> && sizeof(T) >= 4;
+
 /// A block on the CPU: a phase is a loop over the threads.
 template <int Threads>
 struct HostBlock : TileIndex {
@@ -75,6 +78,17 @@ struct HostBlock : TileIndex {
   }
 
   GPUPRIM_HD static void awaitCopies() {}
+
+  /// For an integer in shared or global memory. Floats are left out, because their sum would depend on the order.
+  template <AtomicInteger T>
+  GPUPRIM_HD static void atomicAdd(T& sum, std::type_identity_t<T> addend) {
+#if defined(__CUDA_ARCH__)
+    using Native = std::conditional_t<sizeof(T) == 4, unsigned, unsigned long long>;
+    ::atomicAdd(reinterpret_cast<Native*>(&sum), static_cast<Native>(addend));
+#else
+    __atomic_fetch_add(&sum, addend, __ATOMIC_RELAXED);
+#endif
+  }
 };
 
 #if defined(__CUDACC__)
@@ -116,6 +130,11 @@ struct DeviceBlock : TileIndex {
 #if __CUDA_ARCH__ >= 800
     asm volatile("cp.async.wait_all;" ::: "memory");
 #endif
+  }
+
+  template <AtomicInteger T>
+  __device__ __forceinline__ static void atomicAdd(T& sum, std::type_identity_t<T> addend) {
+    HostBlock<Threads>::atomicAdd(sum, addend);
   }
 };
 

@@ -26,7 +26,7 @@ inline constexpr int max_shared_bytes = 64 * 1024;
 
 /// What one block does: `body(block, shared)`, written as phases.
 template <class Body>
-concept TileBody = requires {
+concept Launchable = requires {
   typename Body::Shared;
   requires Body::threads >= 1 && Body::threads <= max_block_threads;
 };
@@ -63,7 +63,7 @@ class TileOrder {
   int count_ = 0;
 };
 
-template <TileBody Body>
+template <Launchable Body>
 std::size_t sharedBytesOf(const Body& body) {
   if constexpr (std::same_as<typename Body::Shared, SharedBytes>) {
     return static_cast<std::size_t>(body.sharedBytes());
@@ -72,7 +72,7 @@ std::size_t sharedBytesOf(const Body& body) {
   }
 }
 
-template <TileBody Body>
+template <Launchable Body>
 void launch(const char* /*function*/, const Body& /*body*/, TileGrid /*grid*/, ScratchQuery /*executor*/) {}
 
 // Files built with and without OpenMP or nvcc may meet in one program, so what differs has a name of its own.
@@ -82,7 +82,7 @@ inline namespace with_openmp {
 inline namespace without_openmp {
 #endif
 
-template <TileBody Body>
+template <Launchable Body>
 void launch(const char* function, const Body& body, TileGrid grid, const Host& executor) {
   const TileOrder tiles(function, grid);
   const std::size_t sharedBytes = greater(sharedBytesOf(body), sizeof(SharedBytes));
@@ -113,7 +113,7 @@ void launch(const char* function, const Body& body, TileGrid grid, const Host& e
 #if defined(__CUDACC__)
 inline namespace with_cuda {
 
-template <TileBody Body>
+template <Launchable Body>
 __global__ void __launch_bounds__(Body::threads) runTiles(const __grid_constant__ Body body, const TileOrder tiles) {
   extern __shared__ __align__(128) unsigned char gpuprimSharedMemory[];
   const DeviceBlock<Body::threads> block{tiles[static_cast<int>(blockIdx.x)]};
@@ -121,7 +121,7 @@ __global__ void __launch_bounds__(Body::threads) runTiles(const __grid_constant_
   body(block, *reinterpret_cast<typename Body::Shared*>(gpuprimSharedMemory));
 }
 
-template <TileBody Body>
+template <Launchable Body>
 void launch(const char* function, const Body& body, TileGrid grid, const Device& executor) {
   const TileOrder tiles(function, grid);
   const auto kernel = runTiles<Body>;
@@ -151,7 +151,7 @@ void launch(const char* function, const Body& body, TileGrid grid, const Device&
 #else
 inline namespace without_cuda {
 
-template <TileBody Body>
+template <Launchable Body>
 void launch(const char* /*function*/, const Body& /*body*/, TileGrid /*grid*/, const Device& /*executor*/) {
 #if !defined(__clang_analyzer__)  // clang-tidy reads CUDA sources as C++
   static_assert(sizeof(Body) == 0, "gpuprim: compile this file with nvcc to run on a stream, or pass gpuprim::host");

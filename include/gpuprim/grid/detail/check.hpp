@@ -29,7 +29,7 @@ template <class Value>
 struct Unmasked<Masked<Value>> : Unmasked<Value> {};
 
 template <Images Dst, class Value>
-constexpr void checkWritable() {
+GPUPRIM_HD constexpr void checkWritable() {
   using Item = ItemOf<Dst>;
   using Stored = typename Unmasked<Value>::type;
   if constexpr (HasValueType<Item>) {

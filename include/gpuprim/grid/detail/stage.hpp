@@ -81,8 +81,8 @@ struct StagedArea {
   int right = 0;
 };
 
-/// The constants of a staged area. `x` is a multiple of Granule, and `cols` is at most Cols. Most blocks stage exactly
-/// Rows rows and get straight-line code for them; 0 stands for a number that is not known at compile time.
+/// The constants of a staged area. `x` is a multiple of Granule. Most blocks stage exactly Rows x Cols, and get
+/// straight-line code for that; 0 stands for a number that is not known at compile time.
 template <int Cols, int Rows, int Granule>
 struct StageShape {
   static constexpr int cols = Cols;
@@ -105,11 +105,11 @@ class Stager {
       // Rows at any alignment still move in words, if every element is made of whole ones.
       constexpr bool has_fallback = length > 1 && word_of<1> >= 4;
       if (packetsAligned<length>(src_)) {
-        if (isInterior<length>()) return copyInterior<length>(thread);
+        if (copyIfInterior<length>(thread)) return;
         core = copyEdge<length>(thread);
       } else if constexpr (has_fallback) {
         if (packetsAligned<1>(src_)) {
-          if (isInterior<1>()) return copyInterior<1>(thread);
+          if (copyIfInterior<1>(thread)) return;
           core = copyEdge<1>(thread);
         }
       }
@@ -147,10 +147,16 @@ class Stager {
   GPUPRIM_HD int usualRows() const { return Shape::rows > 0 ? Shape::rows : area_.rows; }
 
   template <int Length>
-  GPUPRIM_HD bool isInterior() const {
-    return area_.cols == Shape::cols && area_.rows == usualRows() && area_.x >= area_.left && area_.y >= 0 &&
-           area_.x + Shape::cols + greater(area_.right, 0) <= alignDown(int{src_.cols}, Length) &&
-           area_.y + area_.rows <= src_.rows;
+  GPUPRIM_HD bool copyIfInterior(int thread) const {
+    if constexpr (Shape::cols > 0) {
+      if (area_.cols == Shape::cols && area_.rows == usualRows() && area_.x >= area_.left && area_.y >= 0 &&
+          area_.x + Shape::cols + greater(area_.right, 0) <= alignDown(int{src_.cols}, Length) &&
+          area_.y + area_.rows <= src_.rows) {
+        copyInterior<Length>(thread);
+        return true;
+      }
+    }
+    return false;
   }
 
   /// The common case, a whole tile inside the image, in straight-line code: its own columns, then its halo.
