@@ -30,7 +30,9 @@ endif()
 if(GPUPRIM_BUILD_EXAMPLES)
   add_subdirectory(examples)
 elseif(GPUPRIM_BUILD_BENCHMARKS)
-  add_subdirectory(examples/kcf) # The tracker is benchmarked too.
+  # These two are benchmarked too.
+  add_subdirectory(examples/icf)
+  add_subdirectory(examples/kcf)
 endif()
 if(GPUPRIM_BUILD_TESTS)
   enable_testing()

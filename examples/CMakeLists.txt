@@ -19,6 +19,7 @@ gpuprim_add_example(draw_test_chart draw_test_chart/main.cpp)
 gpuprim_compile_as_cuda(image_filter/filter.cpp)
 gpuprim_add_example(image_filter image_filter/main.cpp image_filter/filter.cpp)
 
+add_subdirectory(icf)
 add_subdirectory(kcf)
 
 # Parsing a command line needs no speed, and CLI11 is slow to optimise.

@@ -34,12 +34,13 @@ void addDeviceOption(CLI::App& app, Device& device) {
       ->type_name("auto|cuda|host");
 }
 
+std::string checkPngName(const std::string& name) {
+  const std::filesystem::path extension = std::filesystem::path(name).extension();
+  return extension == ".png" || extension == ".PNG" ? std::string() : name + " does not end in .png";
+}
+
 void addPngOutput(CLI::App& app, std::string& path) {
-  const auto checkExtension = [](const std::string& name) {
-    const std::filesystem::path extension = std::filesystem::path(name).extension();
-    return extension == ".png" || extension == ".PNG" ? std::string() : name + " does not end in .png";
-  };
-  app.add_option("OUTPUT", path, "The PNG file to write")->required()->type_name("FILE")->check(checkExtension);
+  app.add_option("OUTPUT", path, "The PNG file to write")->required()->type_name("FILE")->check(checkPngName);
 }
 
 int runMain(int argc, const char* const* argv, const std::string& description,

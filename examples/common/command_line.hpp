@@ -15,6 +15,9 @@ namespace examples {
 /// Adds `--device auto|cuda|host`.
 void addDeviceOption(CLI::App& app, Device& device);
 
+/// A check for an option: empty if `name` ends in .png, and else the complaint.
+std::string checkPngName(const std::string& name);
+
 /// Adds the required argument `OUTPUT`, a name that ends in .png.
 void addPngOutput(CLI::App& app, std::string& path);
 

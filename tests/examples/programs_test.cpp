@@ -1,6 +1,4 @@
 // Runs the example programs as a user does.
-#include <sys/wait.h>
-
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators_all.hpp>
@@ -10,29 +8,13 @@
 
 #include "common/image_file.hpp"
 #include "examples/files.hpp"
+#include "examples/program.hpp"
 
 namespace examples::test {
 namespace {
 
 using Catch::Matchers::ContainsSubstring;
 using Catch::Matchers::StartsWith;
-
-struct Outcome {
-  int status;
-  std::string output;
-  std::string errors;
-};
-
-enum class Gpu { hidden, visible };
-
-Outcome run(const Folder& folder, const std::string& command, Gpu gpu = Gpu::hidden) {
-  const Folder logs;
-  const std::string line = "cd '" + folder / "" + "' && " + (gpu == Gpu::hidden ? "CUDA_VISIBLE_DEVICES=-1 '" : "'") +
-                           GPUPRIM_EXAMPLES_DIR "'/" + command + " >'" + logs / "out" + "' 2>'" + logs / "err" + "'";
-  const int status = std::system(line.c_str());
-  REQUIRE(WIFEXITED(status));
-  return {WEXITSTATUS(status), logs.read("out"), logs.read("err")};
-}
 
 /// The weight of each of `size` positions in the blur at `centre`, with a reflect-101 border.
 std::vector<double> blurWeights(int centre, int size, double sigma) {

@@ -1,0 +1,16 @@
+gpuprim_compile_as_cuda(fused.cpp stepwise.cpp)
+add_library(icf STATIC fused.cpp layout.cpp stepwise.cpp)
+target_include_directories(icf PUBLIC ..)
+target_link_libraries(icf PUBLIC gpuprim::gpuprim)
+gpuprim_own_target(icf)
+gpuprim_sanitize(icf)
+gpuprim_use_openmp(icf)
+if(GPUPRIM_ENABLE_CUDA)
+  target_compile_definitions(icf PUBLIC ICF_WITH_CUDA)
+endif()
+
+if(GPUPRIM_BUILD_EXAMPLES)
+  gpuprim_add_example(icf_channels cli/main.cpp cli/npy.cpp cli/outputs.cpp cli/run.cpp cli/sheet.cpp)
+  target_link_libraries(icf_channels PRIVATE icf)
+  set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0) # CLI11 is slow to optimise.
+endif()
