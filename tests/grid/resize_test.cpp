@@ -38,8 +38,9 @@ Values resizedAs(const Runner& run, const Values& values, int rows, int cols, La
 }
 
 std::vector<Shape> shapesToTry(Random& random) {
-  std::vector<Shape> shapes{{20, 1200, 10, 600}, {45, 1024, 16, 364}, {7, 300, 20, 1100}, {1, 1, 5, 70},
-                            {2, 100000, 1, 3},   {100000, 2, 3, 2},   {40, 9, 3, 50},     {3, 900, 7, 13}};
+  std::vector<Shape> shapes{{20, 1200, 10, 600}, {45, 1024, 16, 364}, {7, 300, 20, 1100},
+                            {1, 1, 5, 70},       {2, 100000, 1, 3},   {100000, 2, 3, 2},
+                            {40, 9, 3, 50},      {3, 900, 7, 13},     {700, 301, 2, 2}};
   while (shapes.size() < 40) shapes.push_back({random.side(30), random.side(400), random.side(30), random.side(400)});
   return shapes;
 }
@@ -106,7 +107,7 @@ TEST_CASE("Resizing matches its definition", "[resize]") {
   compareWithReference<float, Area>(run);
   compareWithReference<ushort, Area>(run);
   compareWithReference<Vec<__half, 4>, Linear, ResizePolicy<7, 1>>(run);
-  compareWithReference<int2, Area, ResizePolicy<50, 3>>(run);
+  compareWithReference<int, Area, ResizePolicy<50, 1>>(run);
 }
 
 TEST_CASE("gridResize gives the bits of resizePtr", "[resize]") {
@@ -145,12 +146,13 @@ TEST_CASE("Resizing agrees with OpenCV", "[resize]") {
 TEST_CASE("Area by a whole ratio is the rounded mean", "[resize]") {
   const Runner run = EACH_RUNNER();
   Random random(4);
-  for (const auto [height, width] : {std::array{2, 2}, {2, 3}, {4, 4}, {7, 2}, {1, 10}, {15, 17}, {34, 31}}) {
+  for (const auto [height, width] : {std::array{2, 2}, {2, 3}, {4, 4}, {7, 2}, {1, 10}, {15, 17}, {3, 41}, {34, 31}}) {
     const Values bytes = randomValues<uchar3>(random, 5 * height, 40 * width);
     const Values words = randomValues<ushort>(random, 5 * height, 40 * width);
     CHECK_VALUES(resizedAs<uchar3, Area>(run, bytes, 5, 40), roundedBoxMeans(bytes, height, width));
     CHECK_VALUES(resizedAs<ushort, Area>(run, words, 5, 40), roundedBoxMeans(words, height, width));
   }
+  CHECK_VALUES(resizedAs<uchar3, Area>(run, Values(300, 300, 3, 255), 1, 1), Values(1, 1, 3, 255));
   // The mean is 60000.5004, which a float cannot tell from a tie.
   Values nearTie(1, 1201, 1, 60000);
   nearTie.at(0, 0) += 601;

@@ -3,6 +3,7 @@
 #include <gpuprim/grid/copy.hpp>
 #include <gpuprim/grid/detail/check.hpp>
 #include <gpuprim/grid/detail/resize_tile.hpp>
+#include <gpuprim/grid/detail/wide_area_tile.hpp>
 #include <gpuprim/grid/tuning.hpp>
 #include <gpuprim/ptr2d/resize.hpp>
 
@@ -22,7 +23,8 @@ struct ResizePolicy {
 struct DefaultResizePolicy {};
 
 template <class T, class Method>
-struct ResizeTuning : ResizePolicy<128, 4> {};
+struct ResizeTuning : std::conditional_t<std::same_as<T, uchar3> && std::same_as<Method, Linear>, ResizePolicy<256, 3>,
+                                         ResizePolicy<128, 2>> {};
 
 namespace detail {
 
@@ -49,6 +51,10 @@ void resize(const Src& src, const Dst& dst, const Exec& executor) {
   if constexpr (blends) {
     const ResizeTile<Policy, Src, Method, Dst> tile(result, dst);
     if (tile.suitsRatio()) return run(tile);
+  }
+  if constexpr (std::same_as<Method, Area>) {
+    using Wide = WideAreaTile<Policy::threads, Src, Dst>;
+    if (result.resizer.across.taps() >= Wide::fewest_columns) return run(Wide{result, dst});
   }
   run(CopyTile<CopyPolicy<Policy::threads, blends ? 1 : Policy::tile_rows>, Resized, Dst>(result, dst));
 }

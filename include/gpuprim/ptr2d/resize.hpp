@@ -49,6 +49,21 @@ GPUPRIM_HD float narrowWithoutTie(double value) {
   return falseTie ? nextafterf(narrow, narrow < value ? highest<float> : lowest<float>) : narrow;
 }
 
+/// The correctly rounded quotient in three instructions, for values far from a float's limits (Markstein, 1990).
+class DivideBy {
+ public:
+  explicit DivideBy(float divisor) : divisor_(divisor), inverse_(1 / divisor) {}
+
+  GPUPRIM_HD float operator()(float value) const {
+    const float estimate = value * inverse_;
+    return std::fma(std::fma(-estimate, divisor_, value), inverse_, estimate);
+  }
+
+ private:
+  float divisor_;
+  float inverse_;
+};
+
 /// How an image of T is resized: down each column first, then across.
 template <class T, ResizeMethod<T> Method>
 struct Resizer {
@@ -65,51 +80,68 @@ struct Resizer {
     return std::same_as<SampleReal<T>, float> && std::int64_t{down.taps()} * across.taps() > most_pixels;
   }
 
+  /// Calls `work` with a value of the type to sum in.
+  template <class Work>
+  GPUPRIM_HD auto inPrecision(const Work& work) const {
+    if constexpr (std::same_as<Method, Area> && std::same_as<SampleReal<T>, float>) {
+      if (needsDouble()) return work(double{});
+    }
+    return work(SampleReal<T>{});
+  }
+
+  template <std::floating_point Real, Source Src>
+  GPUPRIM_HD auto blendDown(const Src& src, const typename Axis::Taps& taps, int x) const {
+    Blend<T, Real> column;
+    forEachTap(down, [&](int tap) {
+      column.add(taps.weight(tap), saturate_cast<typename Blend<T, Real>::Sum>(src(taps.index(tap), x)));
+    });
+    return column.sum();
+  }
+
   /// The result, from its weighted sum.
   template <Pixel Sum>
-  GPUPRIM_HD Sum finish(const Sum& sum) const {
-    if constexpr (std::same_as<Method, Area>) {
-      using Real = ChannelOf<Sum>;
-      const Real total = Real{down.total()} * Real{across.total()};
-      return mapChannels([&](Real value) { return value / total; }, sum);
-    } else {
+  GPUPRIM_HD auto finish(const Sum& sum) const {
+    using Real = ChannelOf<Sum>;
+    if constexpr (!std::same_as<Method, Area>) {
       return sum;
+    } else if constexpr (std::is_integral_v<ChannelOf<T>> && std::same_as<Real, float>) {
+      return mapChannels(divide_, sum);
+    } else {
+      const Real total = Real{down.total()} * Real{across.total()};
+      const Sum mean = mapChannels([&](Real value) { return value / total; }, sum);
+      if constexpr (std::same_as<Real, SampleReal<T>>) {
+        return mean;
+      } else {
+        return mapChannels([](double value) { return narrowWithoutTie(value); }, mean);
+      }
     }
   }
 
   template <Source Src>
   GPUPRIM_HD auto operator()(const Src& src, int y, int x) const {
+    const auto rowTaps = down[y];
+    const auto columnTaps = across[x];
     if constexpr (std::same_as<Method, Nearest>) {
-      return src(down[y].index(0), across[x].index(0));
+      return src(rowTaps.index(0), columnTaps.index(0));
     } else {
-      if constexpr (std::same_as<Method, Area> && std::same_as<SampleReal<T>, float>) {
-        if (needsDouble())
-          return mapChannels([](double mean) { return narrowWithoutTie(mean); }, blend<double>(src, y, x));
-      }
-      return blend<SampleReal<T>>(src, y, x);
+      return inPrecision([&](auto real) {
+        Blend<T, decltype(real)> result;
+        forEachTap(across, [&](int tap) {
+          result.add(columnTaps.weight(tap), blendDown<decltype(real)>(src, rowTaps, columnTaps.index(tap)));
+        });
+        return finish(result.sum());
+      });
     }
   }
 
  private:
   Resizer(Extent from, Extent to, bool shrinks)
       : down(makeAxis<T, Method>(from.rows, to.rows, shrinks)),
-        across(makeAxis<T, Method>(from.cols, to.cols, shrinks)) {}
-
-  template <std::floating_point Real, Source Src>
-  GPUPRIM_HD auto blend(const Src& src, int y, int x) const {
-    const auto rowTaps = down[y];
-    const auto columnTaps = across[x];
-    Blend<T, Real> result;
-    forEachTap(across, [&](int j) {
-      Blend<T, Real> column;
-      forEachTap(down, [&](int i) {
-        column.add(rowTaps.weight(i),
-                   saturate_cast<typename Blend<T, Real>::Sum>(src(rowTaps.index(i), columnTaps.index(j))));
-      });
-      result.add(columnTaps.weight(j), column.sum());
-    });
-    return finish(result.sum());
+        across(makeAxis<T, Method>(from.cols, to.cols, shrinks)) {
+    if constexpr (std::same_as<Method, Area>) divide_ = DivideBy(static_cast<float>(down.total() * across.total()));
   }
+
+  DivideBy divide_{1};
 };
 
 }  // namespace detail

@@ -18,7 +18,7 @@ class ResizeTile {
   ResizeTile(const ResizePtr<Src, Method>& resized, const Dst& dst)
       : src_(resized.inner), dst_(dst), resizer_(resized.resizer), tileCols_(chooseTileCols()) {}
 
-  /// If not, the ratio is so large that each result is better gathered by itself.
+  /// If not, the ratio is so large that each result is better made by itself.
   bool suitsRatio() const {
     // Interpolation skips columns, and a tile would read them all.
     const bool sparse = src_.cols / dst_.cols > std::int64_t{4} * resizer_.across.taps();
@@ -113,12 +113,27 @@ class ResizeTile {
     for (int x = single + thread; x < range.end; x += threads) work(std::integral_constant<int, 1>{}, x);
   }
 
+  /// Calls `work(size, first)` for the taps in order. Most ratios need one batch, whose loads are in flight together.
+  template <class Work>
+  GPUPRIM_HD static void forEachBatch(const Axis& axis, const Work& work) {
+    if constexpr (std::same_as<Method, Area>) {
+      if (axis.taps() == 3 || axis.taps() == 4) return work(std::integral_constant<int, 4>{}, 0);
+      int first = 0;
+      GPUPRIM_NO_UNROLL
+      do {  // tested last, which spares the GPU a branch
+        work(std::integral_constant<int, 2>{}, first);
+        first += 2;
+      } while (first < axis.taps());
+    } else {
+      work(std::integral_constant<int, Axis::batch>{}, 0);
+    }
+  }
+
   template <int N, Source In>
   GPUPRIM_HD void blendDown(const In& src, const Array<Taps, tile_rows>& taps, int x, Columns columns) const {
-    constexpr int batch = Axis::batch;
     Array<Array<Blend<Value>, N>, tile_rows> blends;
-    GPUPRIM_NO_UNROLL
-    for (int first = 0; first < resizer_.down.taps(); first += batch) {
+    forEachBatch(resizer_.down, [&](auto size, int first) {
+      constexpr int batch = decltype(size)::value;
       Array<Packet<Value, N>, tile_rows * batch> loaded;
       GPUPRIM_UNROLL
       for (int i = 0; i < tile_rows * batch; ++i)
@@ -131,7 +146,7 @@ class ResizeTile {
         GPUPRIM_UNROLL
         for (int j = 0; j < N; ++j) blends[i / batch][j].add(weight, pixels[j]);
       }
-    }
+    });
     GPUPRIM_UNROLL
     for (int i = 0; i < tile_rows * N; ++i) {
       columns(i / N, x, i % N) = saturate_cast<typename Columns::Cell>(blends[i / N][i % N].sum());
@@ -144,10 +159,11 @@ class ResizeTile {
     GPUPRIM_UNROLL
     for (int j = 0; j < N; ++j) {
       const Taps taps = resizer_.across[x + j];
-      forEachTap(resizer_.across, [&](int tap) {
+      forEachBatch(resizer_.across, [&](auto size, int first) {
         GPUPRIM_UNROLL
-        for (int row = 0; row < tile_rows; ++row) {
-          blends[row][j].add(taps.weight(tap), saturate_cast<Sum>(columns(row, taps.index(tap))));
+        for (int i = 0; i < size.value * tile_rows; ++i) {
+          const int tap = first + i / tile_rows;
+          blends[i % tile_rows][j].add(taps.weight(tap), saturate_cast<Sum>(columns(i % tile_rows, taps.index(tap))));
         }
       });
     }

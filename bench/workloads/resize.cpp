@@ -1,0 +1,36 @@
+#include <nppi_geometry_transforms.h>
+
+#include <gpuprim/grid/resize.hpp>
+#include <utility>
+
+#include "harness/npp.hpp"
+
+namespace bench {
+namespace {
+
+template <gpuprim::ResizeMethod<uchar3> Method>
+Workload resizeWorkload(std::string id, NppiSize size, Method method, NppiInterpolationMode nppMethod,
+                        double tolerance) {
+  const auto ours = [=](const Slot& slot) {
+    gridResize(slot.input<uchar3>(), slot.output<uchar3>(size.height, size.width), method, slot.executor());
+  };
+  const auto npp = [=](const Slot& slot) {
+    checkNpp(nppiResize_8u_C3R_Ctx(slot.input<Npp8u>().data, 3 * cols, npp_size, {0, 0, cols, rows},
+                                   slot.output<Npp8u>().data, 3 * size.width, size, {0, 0, size.width, size.height},
+                                   nppMethod, nppContext(slot)));
+  };
+  Workload workload = imageWorkload<uchar3>(std::move(id), ours, {{"NPP", npp, tolerance}});
+  workload.outBytes = sizeof(uchar3) * static_cast<std::size_t>(size.height * size.width);
+  return workload;
+}
+
+}  // namespace
+
+std::vector<Workload> resizeWorkloads() {
+  // NPP interpolates at the corners of the results, so halving picks every other pixel, and its noise is not ours.
+  constexpr double unrelated = 255;
+  return {resizeWorkload("resize_linear_u8x3", {1920, 1080}, gpuprim::Linear{}, NPPI_INTER_LINEAR, unrelated),
+          resizeWorkload("resize_area_u8x3", {1366, 768}, gpuprim::Area{}, NPPI_INTER_SUPER, 1)};
+}
+
+}  // namespace bench
