@@ -10,6 +10,7 @@
 #include <gpuprim/functional/threshold.hpp>
 #include <gpuprim/grid/copy.hpp>
 #include <gpuprim/grid/filter.hpp>
+#include <gpuprim/grid/im2col.hpp>
 #include <gpuprim/grid/integral.hpp>
 #include <gpuprim/grid/reduce.hpp>
 #include <gpuprim/grid/tiles.hpp>

@@ -24,6 +24,8 @@ template <class T> struct ReduceToRowTuning;
 template <class T> struct ReducePlanesTuning;
 template <class Sum> struct IntegralTuning;
 template <class T, class Method> struct ResizeTuning;
+template <class T> struct Im2colTuning;
+template <class T> struct Col2imTuning;
 // clang-format on
 
 }  // namespace gpuprim

@@ -6,39 +6,21 @@
 
 GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim {
-namespace detail {
 
-/// What BroadcastPtr and JoinedPtr share: an input, of which any position may be read.
 template <Readable Src>
-struct Regrouped : Adaptor<Src> {
+struct BroadcastPtr : detail::Adaptor<Src> {
   Src inner;
-
-  GPUPRIM_HD Regrouped(Extent extent, const Src& src) : Adaptor<Src>(extent), inner(src) {}
-
-  template <std::invocable<Footprint> Visit>
-  void footprintsOf(Rect region, const Visit& visit) const {
-    visitFootprints(inner, region, [&](Footprint footprint) {
-      footprint.pointwise = false;
-      visit(footprint);
-    });
-  }
-};
-
-}  // namespace detail
-
-template <Readable Src>
-struct BroadcastPtr : detail::Regrouped<Src> {
   detail::FastDivisor group;
   detail::FastDivisor times;
 
   GPUPRIM_HD detail::ItemOf<Src> operator[](int index) const {
     const detail::Division place = group.divide(index);
-    return detail::itemOf(this->inner, times.divide(place.quotient).quotient * group.divisor() + place.remainder);
+    return detail::itemOf(inner, times.divide(place.quotient).quotient * group.divisor() + place.remainder);
   }
 
   template <std::invocable<Footprint> Visit>
   void footprints(Rect region, const Visit& visit) const {
-    this->footprintsOf(region, visit);
+    detail::visitGathered(inner, region, region, visit);
   }
 };
 
@@ -50,9 +32,9 @@ auto broadcastPtr(const Src& src, int times, int group = 1) {
   if (times < 1 || group < 1 || count % group != 0 || std::int64_t{count} * times > max_image_side) {
     detail::refuse("broadcastPtr", "cannot repeat ", count, " images ", times, " times in groups of ", group);
   }
-  return BroadcastPtr<detail::ViewOf<const Src>>{{{src.rows, src.cols, count * times}, detail::viewOf(src)},
-                                                 detail::FastDivisor(group),
-                                                 detail::FastDivisor(times)};
+  using View = detail::ViewOf<const Src>;
+  return BroadcastPtr<View>{detail::Adaptor<View>({src.rows, src.cols, count * times}), detail::viewOf(src),
+                            detail::FastDivisor(group), detail::FastDivisor(times)};
 }
 
 /// Items of a batch from `first` on, one below the other.
@@ -79,17 +61,18 @@ struct JoinedImage {
 };
 
 template <Readable Src>
-struct JoinedPtr : detail::Regrouped<Src> {
+struct JoinedPtr : detail::Adaptor<Src> {
+  Src inner;
   int group;
   detail::FastDivisor planeRows;
 
   GPUPRIM_HD JoinedImage<Src> operator[](int index) const {
-    return {this->rows, this->cols, this->inner, index * group, planeRows};
+    return {this->rows, this->cols, inner, index * group, planeRows};
   }
 
   template <std::invocable<Footprint> Visit>
   void footprints(Rect region, const Visit& visit) const {
-    this->footprintsOf({region.x, 0, region.width, this->inner.rows}, visit);
+    detail::visitGathered(inner, region, {region.x, 0, region.width, inner.rows}, visit);
   }
 };
 
@@ -100,9 +83,9 @@ auto joinRows(const Src& src, int group) {
   if (group < 1 || count % group != 0 || std::int64_t{src.rows} * group > max_image_side) {
     detail::refuse("joinRows", "cannot join ", count, " images of ", src.rows, " rows in groups of ", group);
   }
-  return JoinedPtr<detail::ViewOf<const Src>>{{{src.rows * group, src.cols, count / group}, detail::viewOf(src)},
-                                              group,
-                                              detail::FastDivisor(detail::greater(int{src.rows}, 1))};
+  using View = detail::ViewOf<const Src>;
+  return JoinedPtr<View>{detail::Adaptor<View>({src.rows * group, src.cols, count / group}), detail::viewOf(src), group,
+                         detail::FastDivisor(detail::greater(int{src.rows}, 1))};
 }
 
 }  // namespace gpuprim

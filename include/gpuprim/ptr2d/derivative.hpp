@@ -59,12 +59,7 @@ struct DerivativePtr : detail::Adaptor<Src> {
 
   template <std::invocable<Footprint> Visit>
   void footprints(Rect region, const Visit& visit) const {
-    const bool empty = region.width <= 0 || region.height <= 0;
-    const Rect around{region.x - 1, region.y - 1, region.width + 2, region.height + 2};
-    detail::visitFootprints(inner, empty ? Rect{} : around, [&](Footprint footprint) {
-      footprint.pointwise = false;
-      visit(footprint);
-    });
+    detail::visitGathered(inner, region, {region.x - 1, region.y - 1, region.width + 2, region.height + 2}, visit);
   }
 };
 

@@ -61,10 +61,7 @@ struct Nv12Ptr : detail::Adaptor<Luma, Chroma> {
       return length <= 0 ? 0 : ((start + length - 1) >> 1) - (start >> 1) + 1;
     };
     const Rect half{region.x >> 1, region.y >> 1, halved(region.x, region.width), halved(region.y, region.height)};
-    detail::visitFootprints(chroma, half, [&](Footprint footprint) {
-      footprint.pointwise = false;
-      visit(footprint);
-    });
+    detail::visitGathered(chroma, region, half, visit);
   }
 };
 

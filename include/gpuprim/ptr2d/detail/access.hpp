@@ -90,6 +90,15 @@ void visitFootprints(const P& images, [[maybe_unused]] Rect region, [[maybe_unus
   if constexpr (requires { images.footprints(region, visit); }) images.footprints(region, visit);
 }
 
+/// The same for an adaptor that gathers: any position in its `region` may touch any in `read` of its input.
+template <Images P, class Visit>
+void visitGathered(const P& input, Rect region, Rect read, const Visit& visit) {
+  visitFootprints(input, region.width > 0 && region.height > 0 ? read : Rect{}, [&](Footprint footprint) {
+    footprint.pointwise = false;
+    visit(footprint);
+  });
+}
+
 template <Images P>
 Rect wholeOf(const P& images) {
   return {0, 0, images.cols, images.rows};

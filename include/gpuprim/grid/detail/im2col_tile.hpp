@@ -1,0 +1,86 @@
+#pragma once
+
+#include <gpuprim/grid/detail/thread_runs.hpp>
+#include <gpuprim/ptr2d/im2col.hpp>
+
+GPUPRIM_STRICT_CALLS_BEGIN
+namespace gpuprim::detail {
+
+/// Planar im2col. A thread takes a few neighbouring patches of one channel through all their taps, so that it finds
+/// their corners once, and the L1 cache serves all but the first read of a pixel.
+template <class Policy, Bordered Src, Images Dst>
+class Im2colTile {
+ public:
+  static constexpr int threads = Policy::threads;
+  using Shared = NoShared;
+
+  Im2colTile(const Im2colPtr<Src, Nchw>& columns, const Dst& dst)
+      : src_(columns.inner),
+        dst_(dst),
+        index_(columns.index),
+        runs_(index_.channels, divideUp(int{dst.cols}, length)) {}
+
+  TileGrid grid() const { return runs_.grid(countOf(dst_)); }
+
+  template <class Block>
+  GPUPRIM_HD void operator()(const Block& block, Shared& /*shared*/) const {
+    const auto& dst = itemOf(dst_, block.item);
+    runs_.forEach(block, [&](int channel, int run) {
+      const auto& plane = itemOf(src_, block.item * index_.channels + channel);
+      const int first = run * length;
+      const int firstRow = channel * index_.run.divisor();
+      if (length > 1 && first + length <= dst.cols && packetsAligned<length>(dst)) {
+        return copyTaps(plane, first,
+                        [&](int tap, const Values& values) { storePacket(dst, firstRow + tap, first, values); });
+      }
+      copyTaps(plane, first, [&](int tap, const Values& values) {
+        GPUPRIM_UNROLL
+        for (int i = 0; i < length; ++i) {
+          if (i == 0 || first + i < dst.cols) store(dst, firstRow + tap, first + i, values[i]);
+        }
+      });
+    });
+  }
+
+ private:
+  static constexpr int length = clamp(Policy::store_bytes / int{std::bit_floor(largest_element_bytes<Dst>)}, 1, 4);
+  static constexpr int in_flight = Policy::taps_in_flight;
+  using Values = Packet<ValueOf<Src>, length>;
+
+  template <Source Plane, std::invocable<int, Values> Put>
+  GPUPRIM_HD void copyTaps(const Plane& plane, int firstPatch, const Put& put) const {
+    const PatchAxis& down = index_.patches.y;
+    const PatchAxis& across = index_.patches.x;
+    Array<Position, length> corners;
+    GPUPRIM_UNROLL
+    for (int p = 0; p < length; ++p) corners[p] = index_.cornerOf(lesser(firstPatch + p, dst_.cols - 1));
+
+    GPUPRIM_NO_UNROLL
+    for (int i = 0; i < down.kernel; ++i) {
+      GPUPRIM_NO_UNROLL
+      for (int left = 0; left < across.kernel; left += in_flight) {
+        // Taps past the last load it again, because a branch would make the loads wait for each other.
+        Array<Values, in_flight> loaded;
+        GPUPRIM_UNROLL
+        for (int j = 0; j < in_flight; ++j) {
+          const int dx = lesser(left + j, across.kernel - 1) * across.dilation;
+          loaded[j] =
+              makePacket<length>([&](int p) { return plane(corners[p].y + i * down.dilation, corners[p].x + dx); });
+        }
+        issueLoads();
+        GPUPRIM_UNROLL
+        for (int j = 0; j < in_flight; ++j) {
+          if (left + j < across.kernel) put(i * across.kernel + left + j, loaded[j]);
+        }
+      }
+    }
+  }
+
+  Src src_;
+  Dst dst_;
+  PatchIndex index_;
+  ThreadRuns<threads> runs_;
+};
+
+}  // namespace gpuprim::detail
+GPUPRIM_STRICT_CALLS_END

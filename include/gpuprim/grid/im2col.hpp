@@ -1,0 +1,119 @@
+// From images to the matrices of their patches, and back.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <gpuprim/grid/copy.hpp>
+#include <gpuprim/grid/detail/col2im_tile.hpp>
+#include <gpuprim/grid/detail/im2col_tile.hpp>
+#include <gpuprim/grid/tuning.hpp>
+#include <gpuprim/ptr2d/im2col.hpp>
+
+namespace gpuprim {
+
+/// A thread loads `taps_in_flight` taps before it stores them. For Nchw it takes as many neighbouring patches, up to
+/// four, as fill `store_bytes`.
+template <int Threads, int TapsInFlight, int StoreBytes>
+struct Im2colPolicy {
+  static_assert(Threads >= 1 && Threads <= detail::max_block_threads, "gpuprim: choose threads from 1 to 1024");
+  static_assert(TapsInFlight >= 1 && TapsInFlight <= 16, "gpuprim: choose taps_in_flight from 1 to 16");
+  static_assert(StoreBytes == 4 || StoreBytes == 8 || StoreBytes == 16, "gpuprim: choose 4, 8 or 16 for store_bytes");
+
+  static constexpr int threads = Threads;
+  static constexpr int taps_in_flight = TapsInFlight;
+  static constexpr int store_bytes = StoreBytes;
+};
+
+/// A thread loads a square of `taps_in_flight` taps a side before it adds them.
+template <int Threads, int TapsInFlight>
+struct Col2imPolicy {
+  static_assert(Threads >= 1 && Threads <= detail::max_block_threads, "gpuprim: choose threads from 1 to 1024");
+  static_assert(TapsInFlight >= 1 && TapsInFlight <= 5, "gpuprim: choose taps_in_flight from 1 to 5");
+
+  static constexpr int threads = Threads;
+  static constexpr int taps_in_flight = TapsInFlight;
+};
+
+/// Stand for Im2colTuning and Col2imTuning of the source's value type.
+struct DefaultIm2colPolicy {};
+struct DefaultCol2imPolicy {};
+
+template <class T>
+struct Im2colTuning : Im2colPolicy<256, 4, 8> {};
+
+template <class T>
+struct Col2imTuning : Col2imPolicy<256, 3> {};
+
+namespace detail {
+
+template <class Policy, class T>
+constexpr auto resolveIm2colPolicy() {
+  using Chosen = std::conditional_t<std::same_as<Policy, DefaultIm2colPolicy>, Im2colTuning<T>, Policy>;
+  static_assert(
+      requires { int{Chosen::threads} + int{Chosen::taps_in_flight} + int{Chosen::store_bytes}; },
+      "gpuprim: give an im2col policy the constants threads, taps_in_flight and store_bytes");
+  return Im2colPolicy<Chosen::threads, Chosen::taps_in_flight, Chosen::store_bytes>{};
+}
+
+template <class Policy, class T>
+constexpr auto resolveCol2imPolicy() {
+  using Chosen = std::conditional_t<std::same_as<Policy, DefaultCol2imPolicy>, Col2imTuning<T>, Policy>;
+  static_assert(
+      requires { int{Chosen::threads} + int{Chosen::taps_in_flight}; },
+      "gpuprim: give a col2im policy the constants threads and taps_in_flight");
+  return Col2imPolicy<Chosen::threads, Chosen::taps_in_flight>{};
+}
+
+template <class Policy, Readable Src, Images Dst, TensorLayout Layout, Executor Exec>
+void storeColumns(const Src& src, const Dst& dst, Layout layout, const Patches& patches, const Exec& executor) {
+  constexpr const char* function = "gridIm2col";
+  const auto columns = im2col(function, src, layout, patches);
+  if constexpr (std::same_as<Layout, Nhwc>) {
+    copy<CopyPolicy<Policy::threads, Policy::taps_in_flight>>(function, columns, dst, extentOf(columns), executor);
+  } else {
+    checkCall<Exec, ValueOf<Src>>(function, columns, dst, extentOf(columns));
+    if (columns.count == 0) return;
+    checkApart(function, {"src"}, columns, wholeOf(columns), dst);
+    const Im2colTile<Policy, decltype(columns.inner), Dst> body(columns, dst);
+    launch(function, body, body.grid(), executor);
+  }
+}
+
+template <class Policy, Readable Src, Images Dst, TensorLayout Layout, Executor Exec>
+void col2im(const Src& src, const Dst& dst, Layout layout, const Patches& patches, const Exec& executor) {
+  constexpr const char* function = "gridCol2im";
+  static_assert(Pixel<ValueOf<Src>>, "gpuprim: col2im sums pixels of 1 to 4 channels; combine a zip with transformPtr");
+  checkCall<Exec, Col2imSum<ValueOf<Src>>>(function, src, dst, extentOf(dst));
+  const TensorShape tensor = tensorShape(function, "dst", layout, countOf(dst), dst.rows, dst.cols);
+  const ColumnShape shape = columnShape(function, layout, patches, tensor.rows, tensor.cols);
+  if (src.rows != shape.rows || src.cols != shape.cols || countOf(src) != tensor.images) {
+    refuse(function, "src is ", countOf(src), " of ", src.rows, "x", src.cols, ", but the patches of dst are ",
+           tensor.images, " of ", shape.rows, "x", shape.cols);
+  }
+  if (std::same_as<Layout, Nchw> && tensor.rows > max_image_side / layout.channels) {
+    refuse(function, layout.channels, " channels of ", tensor.rows, " rows exceed the limit of ", max_image_side);
+  }
+  if (tensor.images == 0) return;
+  checkApart(function, {"src"}, src, wholeOf(src), dst);
+  const Col2imTile<Policy, Src, Dst, Layout> body(src, dst, layout, patches, shape);
+  launch(function, body, body.grid(), executor);
+}
+
+}  // namespace detail
+
+/// Stores `im2colPtr(src, layout, patches)`: one matrix of the size that `im2colShape` gives for each image.
+template <class Policy = DefaultIm2colPolicy, Readable Src, Images Dst, TensorLayout Layout, Executor Exec,
+          class Resolved = decltype(detail::resolveIm2colPolicy<Policy, ValueOf<Src>>())>
+void gridIm2col(const Src& src, Dst&& dst, Layout layout, const Patches& patches, const Exec& executor) {
+  detail::storeColumns<Resolved>(detail::viewOf(src), detail::viewOf(dst), layout, patches,
+                                 detail::canonical(executor));
+}
+
+/// The adjoint of gridIm2col with zeros as padding: each element of `dst` is the sum of the taps that lie on it.
+template <class Policy = DefaultCol2imPolicy, Readable Src, Images Dst, TensorLayout Layout, Executor Exec,
+          class Resolved = decltype(detail::resolveCol2imPolicy<Policy, ValueOf<Src>>())>
+void gridCol2im(const Src& src, Dst&& dst, Layout layout, const Patches& patches, const Exec& executor) {
+  detail::col2im<Resolved>(detail::viewOf(src), detail::viewOf(dst), layout, patches, detail::canonical(executor));
+}
+
+}  // namespace gpuprim
