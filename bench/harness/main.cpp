@@ -90,8 +90,8 @@ int run(int argc, char** argv) {
   benchmark::AddCustomContext("gpu", device.name);
   Arena arena;
   std::list<Row> table;
-  for (const auto& workloads :
-       {transposeWorkloads(), filterWorkloads(), reduceWorkloads(), integralWorkloads(), kcfWorkloads()}) {
+  for (const auto& workloads : {transposeWorkloads(), filterWorkloads(), reduceWorkloads(), integralWorkloads(),
+                                resizeWorkloads(), icfWorkloads(), kcfWorkloads()}) {
     for (const Workload& workload : workloads) addRow(arena, table.emplace_back(Row{workload}));
   }
   if (benchmark::RunSpecifiedBenchmarks() == 0) return 1;

@@ -85,6 +85,8 @@ std::vector<Workload> transposeWorkloads();
 std::vector<Workload> filterWorkloads();
 std::vector<Workload> reduceWorkloads();
 std::vector<Workload> integralWorkloads();
+std::vector<Workload> resizeWorkloads();
+std::vector<Workload> icfWorkloads();
 std::vector<Workload> kcfWorkloads();
 
 }  // namespace bench
