@@ -19,7 +19,7 @@ namespace icf {
 namespace {
 
 struct KeepInBin {
-  int wanted;
+  uchar wanted;
 
   GPUPRIM_HD uchar operator()(uchar magnitude, uchar bin) const { return bin == wanted ? magnitude : uchar{0}; }
 };
@@ -77,7 +77,7 @@ void Stepwise<Exec>::operator()(const Frames& frames, const Tables& tables, Exec
   gp::gridTransform(gp::zipPtr(dx, dy), magnitude, Magnitude{}, executor);
   gp::gridTransform(gp::zipPtr(dx, dy), bins, gp::OrientationBin(layout_.bins), executor);
   for (int bin = 0; bin < layout_.bins; ++bin) {
-    gp::gridTransform(gp::zipPtr(magnitude, bins), channel(bin), KeepInBin{bin}, executor);
+    gp::gridTransform(gp::zipPtr(magnitude, bins), channel(bin), KeepInBin{static_cast<uchar>(bin)}, executor);
   }
 
   gp::gridTransform(frames, luv, gp::BgrToLuv{}, executor);

@@ -66,7 +66,8 @@ class Spaced {
   int gap_;
   int step_ = cols_ * gp::channel_count<T> + gap_;
   int stride_ = rows_ * step_ + gap_;
-  gp::Mat<Channel, gp::DeviceExecutor<Exec> ? gp::Reach::both : gp::Reach::cpu> memory_{1, count_* stride_};
+  int length_ = count_ * stride_;
+  gp::Mat<Channel, gp::DeviceExecutor<Exec> ? gp::Reach::both : gp::Reach::cpu> memory_{1, length_};
 };
 
 template <gp::Executor Exec>
