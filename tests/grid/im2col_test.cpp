@@ -117,10 +117,10 @@ void checkAdjoint() {
 
 TEST_CASE("im2col matches the reference") {
   checkIm2col<Nchw, float, float, Border::constant>();
-  checkIm2col<Nchw, uchar, __half, Border::reflect101, Im2colPolicy<96, 3, 4>>();
+  checkIm2col<Nchw, uchar, __half, Border::reflect101, Im2colPolicy<96, 3, 4, 1>>();
   checkIm2col<Nchw, schar, schar, Border::wrap>();
   checkIm2col<Nhwc, __nv_bfloat16, __nv_bfloat16, Border::reflect>();
-  checkIm2col<Nhwc, double, double, Border::constant, Im2colPolicy<32, 1, 16>>();
+  checkIm2col<Nhwc, double, double, Border::constant, Im2colPolicy<32, 1, 16, 1>>();
 }
 
 TEST_CASE("col2im is the adjoint of the lazy im2col") {

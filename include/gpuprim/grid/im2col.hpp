@@ -11,17 +11,19 @@
 
 namespace gpuprim {
 
-/// A thread loads `taps_in_flight` taps before it stores them. For Nchw it takes as many neighbouring patches, up to
-/// four, as fill `store_bytes`.
-template <int Threads, int TapsInFlight, int StoreBytes>
+/// A thread loads `taps_in_flight` taps before it stores them. For Nchw it takes `kernel_rows` rows of taps, of as many
+/// neighbouring patches, up to four, as fill `store_bytes`.
+template <int Threads, int TapsInFlight, int StoreBytes, int KernelRows>
 struct Im2colPolicy {
   static_assert(Threads >= 1 && Threads <= detail::max_block_threads, "gpuprim: choose threads from 1 to 1024");
   static_assert(TapsInFlight >= 1 && TapsInFlight <= 16, "gpuprim: choose taps_in_flight from 1 to 16");
   static_assert(StoreBytes == 4 || StoreBytes == 8 || StoreBytes == 16, "gpuprim: choose 4, 8 or 16 for store_bytes");
+  static_assert(KernelRows >= 1 && KernelRows <= 16, "gpuprim: choose kernel_rows from 1 to 16");
 
   static constexpr int threads = Threads;
   static constexpr int taps_in_flight = TapsInFlight;
   static constexpr int store_bytes = StoreBytes;
+  static constexpr int kernel_rows = KernelRows;
 };
 
 /// A thread loads a square of `taps_in_flight` taps a side before it adds them.
@@ -38,11 +40,12 @@ struct Col2imPolicy {
 struct DefaultIm2colPolicy {};
 struct DefaultCol2imPolicy {};
 
+/// Short blocks keep the stores of wide values close together. Narrow values are bound by instructions instead.
 template <class T>
-struct Im2colTuning : Im2colPolicy<256, 4, 8> {};
+struct Im2colTuning : std::conditional_t<sizeof(T) >= 4, Im2colPolicy<128, 4, 16, 1>, Im2colPolicy<128, 3, 16, 3>> {};
 
 template <class T>
-struct Col2imTuning : Col2imPolicy<256, 3> {};
+struct Col2imTuning : Col2imPolicy<128, 3> {};
 
 namespace detail {
 
@@ -50,9 +53,10 @@ template <class Policy, class T>
 constexpr auto resolveIm2colPolicy() {
   using Chosen = std::conditional_t<std::same_as<Policy, DefaultIm2colPolicy>, Im2colTuning<T>, Policy>;
   static_assert(
-      requires { int{Chosen::threads} + int{Chosen::taps_in_flight} + int{Chosen::store_bytes}; },
-      "gpuprim: give an im2col policy the constants threads, taps_in_flight and store_bytes");
-  return Im2colPolicy<Chosen::threads, Chosen::taps_in_flight, Chosen::store_bytes>{};
+      requires {
+        int{Chosen::threads} + int{Chosen::taps_in_flight} + int{Chosen::store_bytes} + int{Chosen::kernel_rows};
+      }, "gpuprim: give an im2col policy the constants threads, taps_in_flight, store_bytes and kernel_rows");
+  return Im2colPolicy<Chosen::threads, Chosen::taps_in_flight, Chosen::store_bytes, Chosen::kernel_rows>{};
 }
 
 template <class Policy, class T>

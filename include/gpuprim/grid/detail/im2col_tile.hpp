@@ -6,8 +6,8 @@
 GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
-/// Planar im2col. A thread takes a few neighbouring patches of one channel through all their taps, so that it finds
-/// their corners once, and the L1 cache serves all but the first read of a pixel.
+/// Planar im2col. A thread takes a few neighbouring patches of one channel through some rows of their taps, so that it
+/// finds their corners once, and the L1 cache serves most reads of a pixel.
 template <class Policy, Bordered Src, Images Dst>
 class Im2colTile {
  public:
@@ -18,22 +18,25 @@ class Im2colTile {
       : src_(columns.inner),
         dst_(dst),
         index_(columns.index),
-        runs_(index_.channels, divideUp(int{dst.cols}, length)) {}
+        pieces_(divideUp(index_.patches.y.kernel, Policy::kernel_rows)),
+        runs_(index_.channels * pieces_.divisor(), divideUp(int{dst.cols}, length)) {}
 
   TileGrid grid() const { return runs_.grid(countOf(dst_)); }
 
   template <class Block>
   GPUPRIM_HD void operator()(const Block& block, Shared& /*shared*/) const {
     const auto& dst = itemOf(dst_, block.item);
-    runs_.forEach(block, [&](int channel, int run) {
+    runs_.forEach(block, [&](int line, int run) {
+      const auto [channel, piece] = pieces_.divide(line);
+      const int top = piece * Policy::kernel_rows;
       const auto& plane = itemOf(src_, block.item * index_.channels + channel);
       const int first = run * length;
       const int firstRow = channel * index_.run.divisor();
       if (length > 1 && first + length <= dst.cols && packetsAligned<length>(dst)) {
-        return copyTaps(plane, first,
+        return copyTaps(plane, first, top,
                         [&](int tap, const Values& values) { storePacket(dst, firstRow + tap, first, values); });
       }
-      copyTaps(plane, first, [&](int tap, const Values& values) {
+      copyTaps(plane, first, top, [&](int tap, const Values& values) {
         GPUPRIM_UNROLL
         for (int i = 0; i < length; ++i) {
           if (i == 0 || first + i < dst.cols) store(dst, firstRow + tap, first + i, values[i]);
@@ -48,7 +51,7 @@ class Im2colTile {
   using Values = Packet<ValueOf<Src>, length>;
 
   template <Source Plane, std::invocable<int, Values> Put>
-  GPUPRIM_HD void copyTaps(const Plane& plane, int firstPatch, const Put& put) const {
+  GPUPRIM_HD void copyTaps(const Plane& plane, int firstPatch, int top, const Put& put) const {
     const PatchAxis& down = index_.patches.y;
     const PatchAxis& across = index_.patches.x;
     Array<Position, length> corners;
@@ -56,7 +59,7 @@ class Im2colTile {
     for (int p = 0; p < length; ++p) corners[p] = index_.cornerOf(lesser(firstPatch + p, dst_.cols - 1));
 
     GPUPRIM_NO_UNROLL
-    for (int i = 0; i < down.kernel; ++i) {
+    for (int i = top; i < lesser(top + Policy::kernel_rows, down.kernel); ++i) {
       GPUPRIM_NO_UNROLL
       for (int left = 0; left < across.kernel; left += in_flight) {
         // Taps past the last load it again, because a branch would make the loads wait for each other.
@@ -79,6 +82,8 @@ class Im2colTile {
   Src src_;
   Dst dst_;
   PatchIndex index_;
+  /// Of a kernel, with `kernel_rows` rows each.
+  FastDivisor pieces_;
   ThreadRuns<threads> runs_;
 };
 

@@ -227,7 +227,7 @@ struct IntegralTile {
   static constexpr int length = integral_thread_cols;
   static constexpr int chunk_cols = threads * length;
   static constexpr int band_rows = Policy::band_rows;
-  static constexpr int slice_bands = greater(24 / band_rows / int{sizeof(ValueOf<Src>)}, 1);
+  static constexpr int slice_bands = greater(27 / band_rows / int{sizeof(ValueOf<Src>)}, 1);
   using RowSums = Array<WrappingOf<Sum>, band_rows>;
 
   struct Inputs {
