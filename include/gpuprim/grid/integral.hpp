@@ -52,22 +52,30 @@ constexpr auto resolveIntegralPolicy() {
 }
 
 template <class Policy, Pixel Sum, Readable Src, Images Dst, Executor Exec>
-void integral(const Src& src, const Dst& dst, const Exec& executor) {
-  constexpr const char* function = "gridIntegral";
-  checkArgument(function, "src", src);
-  checkCall<Exec, Sum>(function, src, dst, {src.rows + 1, src.cols + 1, countOf(src)});
-  if (countOf(src) == 0) return;
-  checkApart(function, {"src"}, src, wholeOf(src), dst);
-
+void launchIntegral(const char* function, const Src& src, const Dst& dst, const Exec& executor) {
   const auto run = [&](const auto& body) { launch(function, body, body.grid(), executor); };
   using Body = IntegralTile<Policy, Sum, Src, Dst>;
   if (Body::isSmall(src.rows, src.cols)) return run(Body{src, dst, {{}, 0, 0}});
   const Extent bands{divideUp(int{src.rows}, Policy::band_rows), divideUp(int{src.cols}, integral_thread_cols),
                      countOf(src)};
   withScratchImages<ColumnRun<Sum>>(function, src, wholeOf(src), dst, bands, executor, [&](const BandSums<Sum>& sums) {
-    run(BandSumTile<Policy, Sum, Src>{src, sums});
+    run(BandSumTile<Policy::band_rows, Sum, Src>{src, sums});
     run(Body{src, dst, sums});
   });
+}
+
+template <class Policy, Pixel Sum, Readable Src, Images Dst, Executor Exec>
+void integral(const Src& src, const Dst& dst, const Exec& executor) {
+  constexpr const char* function = "gridIntegral";
+  checkArgument(function, "src", src);
+  checkCall<Exec, Sum>(function, src, dst, {src.rows + 1, src.cols + 1, countOf(src)});
+  if (countOf(src) == 0) return;
+  checkApart(function, {"src"}, src, wholeOf(src), dst);
+  // One warp spans a narrow table, and more would only wait for it.
+  if (dst.cols <= warp_size * integral_thread_cols) {
+    return launchIntegral<IntegralPolicy<warp_size, Policy::band_rows>, Sum>(function, src, dst, executor);
+  }
+  launchIntegral<Policy, Sum>(function, src, dst, executor);
 }
 
 }  // namespace detail

@@ -240,11 +240,7 @@ struct InterPtr : detail::Adaptor<Src> {
   template <std::invocable<Footprint> Visit>
   void footprints(Rect region, const Visit& visit) const {
     constexpr int limit = max_sample_coordinate + max_sample_side;
-    const bool empty = region.width <= 0 || region.height <= 0;
-    detail::visitFootprints(source, empty ? Rect{} : Rect{-limit, -limit, 2 * limit, 2 * limit}, [&](Footprint memory) {
-      memory.pointwise = false;
-      visit(memory);
-    });
+    detail::visitGathered(source, region, {-limit, -limit, 2 * limit, 2 * limit}, visit);
   }
 };
 

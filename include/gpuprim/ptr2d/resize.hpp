@@ -181,10 +181,7 @@ struct ResizePtr : detail::Adaptor<Src> {
       const detail::IndexRange xs = detail::inputsOf(resizer.across, region.x, region.x + region.width);
       read = {xs.begin, ys.begin, xs.end - xs.begin, ys.end - ys.begin};
     }
-    detail::visitFootprints(inner, read, [&](Footprint memory) {
-      memory.pointwise = false;
-      visit(memory);
-    });
+    detail::visitGathered(inner, region, read, visit);
   }
 };
 

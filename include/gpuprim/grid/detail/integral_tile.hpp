@@ -88,7 +88,7 @@ using BandSums = BatchPtr<PtrStepSz<ColumnRun<Sum>>>;
 
 /// The first launch: for each band, the sums of the columns above it. A block walks down a strip of the image, and
 /// slices of its threads take neighbouring bands.
-template <class Policy, Pixel Sum, Readable Src>
+template <int BandRows, Pixel Sum, Readable Src>
 struct BandSumTile {
   static constexpr bool precedes_small_launch = true;
   static constexpr int lanes = 8;
@@ -117,8 +117,8 @@ struct BandSumTile {
       const auto runOf = [&](int thread) { return block.x * lanes + thread % lanes; };
       const auto bandOf = [&](int thread) { return first + thread / lanes * sliceBands; };
       block.phase([&](int thread) {
-        const auto loaded = loadBands<most_bands, Policy::band_rows>(image, bandOf(thread) * Policy::band_rows,
-                                                                     runOf(thread) * integral_thread_cols, sliceBands);
+        const auto loaded = loadBands<most_bands, BandRows>(image, bandOf(thread) * BandRows,
+                                                            runOf(thread) * integral_thread_cols, sliceBands);
         issueLoads();
         ColumnRun<Sum> running{};
         GPUPRIM_UNROLL
@@ -145,7 +145,7 @@ struct BandSumTile {
  private:
   /// As many as keep some 48 registers of loads in flight.
   static constexpr int most_bands =
-      clamp(48 / Policy::band_rows / int{sizeof(ValueOf<Src>)}, 1, 20 / lesser(int{sizeof(Sum)}, 20));
+      clamp(48 / BandRows / int{sizeof(ValueOf<Src>)}, 1, 20 / lesser(int{sizeof(Sum)}, 20));
 
   /// Replaces the sums of a group's slices by those of the slices above them.
   GPUPRIM_HD static void scanGroup(Shared& shared, int thread) {
