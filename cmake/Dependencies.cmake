@@ -25,12 +25,20 @@ macro(gpuprim_require package)
 endmacro()
 
 # NPP and cuBLAS may lie outside the toolkit, where FindCUDAToolkit finds their libraries but not their headers.
-function(gpuprim_require_toolkit_library library header conda_package description)
+function(gpuprim_find_toolkit_library library header found)
   find_path(GPUPRIM_${library}_INCLUDE_DIR ${header} HINTS ${CUDAToolkit_INCLUDE_DIRS}
     PATH_SUFFIXES targets/x86_64-linux/include targets/sbsa-linux/include)
   if(TARGET CUDA::${library} AND GPUPRIM_${library}_INCLUDE_DIR)
     target_include_directories(CUDA::${library} SYSTEM INTERFACE "${GPUPRIM_${library}_INCLUDE_DIR}")
+    set(${found} ON PARENT_SCOPE)
   else()
+    set(${found} OFF PARENT_SCOPE)
+  endif()
+endfunction()
+
+function(gpuprim_require_toolkit_library library header conda_package description)
+  gpuprim_find_toolkit_library(${library} ${header} found)
+  if(NOT found)
     gpuprim_report_missing(${conda_package} "${description}")
   endif()
 endfunction()

@@ -20,6 +20,7 @@ gpuprim_compile_as_cuda(image_filter/filter.cpp)
 gpuprim_add_example(image_filter image_filter/main.cpp image_filter/filter.cpp)
 
 add_subdirectory(icf)
+add_subdirectory(im2col)
 add_subdirectory(kcf)
 
 # Parsing a command line needs no speed, and CLI11 is slow to optimise.

@@ -27,6 +27,22 @@ DeviceMemory allocateZeros(std::size_t bytes, cudaStream_t stream) {
   return memory;
 }
 
+double floorSeconds(std::size_t bytes, cudaStream_t stream) {
+  const DeviceMemory src = allocateZeros(bytes, stream);
+  const DeviceMemory dst = allocateZeros(bytes, stream);
+  return secondsPerCall(stream, [&] {
+    checkCuda(cudaMemcpyAsync(dst.get(), src.get(), bytes, cudaMemcpyDeviceToDevice, stream), "cudaMemcpyAsync");
+  });
+}
+
+}  // namespace
+
+double secondsPerCall(gpuprim::Host, const std::function<void()>& call) {
+  const auto start = std::chrono::steady_clock::now();
+  call();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
 double secondsPerCall(cudaStream_t stream, const std::function<void()>& call) {
   constexpr int warm_up_calls = 3;  // The first one loads the kernel.
   constexpr int timed_calls = 20;
@@ -46,21 +62,8 @@ double secondsPerCall(cudaStream_t stream, const std::function<void()>& call) {
   return milliseconds * 1e-3 / timed_calls;
 }
 
-double floorSeconds(std::size_t bytes, cudaStream_t stream) {
-  const DeviceMemory src = allocateZeros(bytes, stream);
-  const DeviceMemory dst = allocateZeros(bytes, stream);
-  return secondsPerCall(stream, [&] {
-    checkCuda(cudaMemcpyAsync(dst.get(), src.get(), bytes, cudaMemcpyDeviceToDevice, stream), "cudaMemcpyAsync");
-  });
-}
-
-}  // namespace
-
-void runTimed(const char* name, std::size_t /*imageBytes*/, gpuprim::Host, const std::function<void()>& step) {
-  const auto start = std::chrono::steady_clock::now();
-  step();
-  const std::chrono::duration<double, std::milli> elapsed = std::chrono::steady_clock::now() - start;
-  std::printf("%s: %.2f ms\n", name, elapsed.count());
+void runTimed(const char* name, std::size_t /*imageBytes*/, gpuprim::Host host, const std::function<void()>& step) {
+  std::printf("%s: %.2f ms\n", name, secondsPerCall(host, step) * 1e3);
 }
 
 void runTimed(const char* name, std::size_t imageBytes, cudaStream_t stream, const std::function<void()>& step) {

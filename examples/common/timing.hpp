@@ -8,6 +8,12 @@
 
 namespace examples {
 
+/// The time of one call on the host.
+double secondsPerCall(gpuprim::Host, const std::function<void()>& call);
+
+/// The mean time of repeated calls on the GPU, after a few to warm up. Waits for them.
+double secondsPerCall(cudaStream_t stream, const std::function<void()>& call);
+
 /// Runs `step` once on the host, and prints its time.
 void runTimed(const char* name, std::size_t imageBytes, gpuprim::Host, const std::function<void()>& step);
 

@@ -4,9 +4,10 @@ gpuprim_sanitize(gpuprim_example_tests)
 target_compile_options(gpuprim_example_tests PRIVATE -O0) # Their images are tiny.
 target_precompile_headers(gpuprim_example_tests PRIVATE <catch2/catch_test_macros.hpp>
   <catch2/generators/catch_generators_all.hpp> <catch2/matchers/catch_matchers_string.hpp> <filesystem> <fstream>)
-target_link_libraries(gpuprim_example_tests PRIVATE gpuprim_examples_common icf kcf_cli kcf_tracker JPEG::JPEG PNG::PNG)
+target_link_libraries(gpuprim_example_tests PRIVATE
+  gpuprim_examples_common conv icf kcf_cli kcf_tracker JPEG::JPEG PNG::PNG)
 target_compile_definitions(gpuprim_example_tests PRIVATE "GPUPRIM_EXAMPLES_DIR=\"$<TARGET_FILE_DIR:image_filter>\"")
-add_dependencies(gpuprim_example_tests image_filter draw_test_chart icf_channels kcf_track)
+add_dependencies(gpuprim_example_tests image_filter draw_test_chart conv_im2col icf_channels kcf_track)
 if(GPUPRIM_HAVE_OPENCV AND GPUPRIM_OPENCV_imgcodecs)
   target_link_libraries(gpuprim_example_tests PRIVATE "${GPUPRIM_OPENCV_imgcodecs}")
   target_compile_definitions(gpuprim_example_tests PRIVATE GPUPRIM_TEST_IMREAD=1)
