@@ -58,6 +58,7 @@ gpuprim_add_shards(gpuprim_host_tests host 4)
 
 if(GPUPRIM_ENABLE_CUDA)
   add_subdirectory(gpu)
+  add_subdirectory(torch)
 endif()
 if(GPUPRIM_BUILD_EXAMPLES)
   add_subdirectory(examples)

@@ -91,7 +91,7 @@ int run(int argc, char** argv) {
   Arena arena;
   std::list<Row> table;
   for (const auto& workloads : {transposeWorkloads(), filterWorkloads(), reduceWorkloads(), integralWorkloads(),
-                                resizeWorkloads(), icfWorkloads(), kcfWorkloads()}) {
+                                resizeWorkloads(), icfWorkloads(), im2colWorkloads(), kcfWorkloads()}) {
     for (const Workload& workload : workloads) addRow(arena, table.emplace_back(Row{workload}));
   }
   if (benchmark::RunSpecifiedBenchmarks() == 0) return 1;

@@ -87,6 +87,7 @@ std::vector<Workload> reduceWorkloads();
 std::vector<Workload> integralWorkloads();
 std::vector<Workload> resizeWorkloads();
 std::vector<Workload> icfWorkloads();
+std::vector<Workload> im2colWorkloads();
 std::vector<Workload> kcfWorkloads();
 
 }  // namespace bench
