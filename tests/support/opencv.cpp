@@ -62,6 +62,24 @@ Values filter2D(const Values& image, int bits, const Kernel& kernel, Border bord
   return toValues(result);
 }
 
+Values erode(const Values& image, int bits, int rows, int cols, Border border) {
+  cv::Mat result;
+  cv::erode(toMat(image, bits), result, cv::Mat::ones(rows, cols, CV_8U), {-1, -1}, 1, borderType(border));
+  return toValues(result);
+}
+
+Values dilate(const Values& image, int bits, int rows, int cols, Border border) {
+  cv::Mat result;
+  cv::dilate(toMat(image, bits), result, cv::Mat::ones(rows, cols, CV_8U), {-1, -1}, 1, borderType(border));
+  return toValues(result);
+}
+
+Values median3x3(const Values& image, int bits) {
+  cv::Mat result;
+  cv::medianBlur(toMat(image, bits), result, 3);
+  return toValues(result);
+}
+
 Values resize(const Values& image, int bits, int rows, int cols, const std::string& method) {
   static const std::map<std::string, int> codes{{"NEAREST_EXACT", cv::INTER_NEAREST_EXACT},
                                                 {"LINEAR", cv::INTER_LINEAR},

@@ -14,6 +14,9 @@ Values cvtColor(const Values& image, int bits, const std::string& conversion);
 Values decodeNv12(const Values& luma, const Values& chroma);
 Values sepFilter2D(const Values& image, int bits, const Kernel& row, const Kernel& column, Border border);
 Values filter2D(const Values& image, int bits, const Kernel& kernel, Border border);
+Values erode(const Values& image, int bits, int rows, int cols, Border border);
+Values dilate(const Values& image, int bits, int rows, int cols, Border border);
+Values median3x3(const Values& image, int bits);
 
 /// `method` is the name of a cv::INTER_ constant, such as "AREA".
 Values resize(const Values& image, int bits, int rows, int cols, const std::string& method);
