@@ -44,14 +44,12 @@ struct Zipped : detail::Fields<std::index_sequence_for<Ts...>, Ts...> {
   }
 };
 
-namespace detail {
-
+/// What a functor with several results returns.
 template <class... Ts>
-GPUPRIM_HD Zipped<Ts...> zip(const Ts&... values) {
+GPUPRIM_HD Zipped<Ts...> makeZipped(const Ts&... values) {
   return {{{values}...}};
 }
 
-}  // namespace detail
 }  // namespace gpuprim
 GPUPRIM_STRICT_CALLS_END
 
