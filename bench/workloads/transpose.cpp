@@ -1,7 +1,9 @@
 #include <cublas_v2.h>
 #include <nppi_data_exchange_and_initialization.h>
 
+#include <gpuprim/grid/copy.hpp>
 #include <gpuprim/grid/transpose.hpp>
+#include <gpuprim/ptr2d/flip.hpp>
 
 #include "harness/npp.hpp"
 
@@ -42,6 +44,19 @@ Workload transpose(const char* id, NppFunction npp, int height = rows, int width
   return {id, numbers_of<T>, bytes, numbers_of<T>, bytes, ours, peers};
 }
 
+Workload quarterTurn() {
+  using gpuprim::uchar;
+  const auto ours = [](const Slot& slot) {
+    gridTranspose(gpuprim::flipPtr<gpuprim::Flip::up_down>(slot.input<uchar>()), slot.output<uchar>(cols, rows),
+                  slot.stream);
+  };
+  const auto lazy = [](const Slot& slot) {
+    gridCopy(gpuprim::rotatePtr<gpuprim::Turn::clockwise>(slot.input<uchar>()), slot.output<uchar>(cols, rows),
+             slot.stream);
+  };
+  return imageWorkload<uchar>("quarter_turn_u8", ours, {{"gridCopy of rotatePtr", lazy}});
+}
+
 }  // namespace
 
 std::vector<Workload> transposeWorkloads() {
@@ -52,6 +67,7 @@ std::vector<Workload> transposeWorkloads() {
       transpose<float>("transpose_f32", nppiTranspose_32f_C1R_Ctx),
       transpose<float>("transpose_f32_large", nppiTranspose_32f_C1R_Ctx, 8192, 8192),
       transpose<float>("transpose_f32_odd", nppiTranspose_32f_C1R_Ctx, 2161, 3839),
+      quarterTurn(),
   };
 }
 

@@ -1,5 +1,5 @@
-// The four operations as functors: on complex numbers by their rules, and on other pixels channel by channel, where
-// channels promote as C++ scalars do.
+// The four operations and negation as functors: on complex numbers by their rules, and on other pixels channel by
+// channel, where channels promote as C++ scalars do.
 #pragma once
 
 #include <gpuprim/functional/complex.hpp>
@@ -37,6 +37,17 @@ struct Minus {
   template <class A, Operands<A> B>
   GPUPRIM_HD auto operator()(const A& a, const B& b) const {
     return detail::combineParts([](auto p, auto q) { return p - q; }, a, b);
+  }
+};
+
+struct Negate {
+  template <Pixel T>
+  GPUPRIM_HD auto operator()(const T& value) const {
+    if constexpr (detail::ComplexLike<T>) {
+      return T{-value.real(), -value.imag()};
+    } else {
+      return mapChannels([](auto p) { return -detail::arithmetic(p); }, value);
+    }
   }
 };
 

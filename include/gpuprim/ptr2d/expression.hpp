@@ -1,8 +1,9 @@
-// Arithmetic on sources. Each operator gives a lazy source, so a whole expression is evaluated in one launch.
+// Operators on sources. Each operator gives a lazy source, so a whole expression is evaluated in one launch.
 #pragma once
 
 #include <gpuprim/functional/arithmetic.hpp>
 #include <gpuprim/functional/complex.hpp>
+#include <gpuprim/functional/logic.hpp>
 #include <gpuprim/ptr2d/transform.hpp>
 #include <gpuprim/ptr2d/zip.hpp>
 
@@ -59,6 +60,91 @@ auto operator*(const A& a, const B& b) {
 template <class A, detail::SourceOperands<A> B>
 auto operator/(const A& a, const B& b) {
   return detail::lazily<Divides>(a, b);
+}
+
+template <class A, detail::SourceOperands<A> B>
+auto operator%(const A& a, const B& b) {
+  return detail::lazily<Modulus>(a, b);
+}
+
+template <class A, detail::SourceOperands<A> B>
+auto operator==(const A& a, const B& b) {
+  return detail::lazily<EqualTo>(a, b);
+}
+
+template <class A, detail::SourceOperands<A> B>
+auto operator!=(const A& a, const B& b) {
+  return detail::lazily<NotEqualTo>(a, b);
+}
+
+template <class A, detail::SourceOperands<A> B>
+auto operator<(const A& a, const B& b) {
+  return detail::lazily<Less>(a, b);
+}
+
+template <class A, detail::SourceOperands<A> B>
+auto operator<=(const A& a, const B& b) {
+  return detail::lazily<LessEqual>(a, b);
+}
+
+template <class A, detail::SourceOperands<A> B>
+auto operator>(const A& a, const B& b) {
+  return detail::lazily<Greater>(a, b);
+}
+
+template <class A, detail::SourceOperands<A> B>
+auto operator>=(const A& a, const B& b) {
+  return detail::lazily<GreaterEqual>(a, b);
+}
+
+template <class A, detail::SourceOperands<A> B>
+auto operator&&(const A& a, const B& b) {
+  return detail::lazily<LogicalAnd>(a, b);
+}
+
+template <class A, detail::SourceOperands<A> B>
+auto operator||(const A& a, const B& b) {
+  return detail::lazily<LogicalOr>(a, b);
+}
+
+template <class A, detail::SourceOperands<A> B>
+auto operator&(const A& a, const B& b) {
+  return detail::lazily<BitAnd>(a, b);
+}
+
+template <class A, detail::SourceOperands<A> B>
+auto operator|(const A& a, const B& b) {
+  return detail::lazily<BitOr>(a, b);
+}
+
+template <class A, detail::SourceOperands<A> B>
+auto operator^(const A& a, const B& b) {
+  return detail::lazily<BitXor>(a, b);
+}
+
+template <class A, detail::SourceOperands<A> B>
+auto operator<<(const A& a, const B& b) {
+  return detail::lazily<ShiftLeft>(a, b);
+}
+
+template <class A, detail::SourceOperands<A> B>
+auto operator>>(const A& a, const B& b) {
+  return detail::lazily<ShiftRight>(a, b);
+}
+
+template <Readable Src>
+auto operator-(const Src& src) {
+  return transformPtr(src, Negate{});
+}
+
+template <Readable Src>
+auto operator!(const Src& src) {
+  return transformPtr(src, LogicalNot{});
+}
+
+template <Readable Src>
+auto operator~(const Src& src) {
+  return transformPtr(src, BitNot{});
 }
 
 template <Readable Src>
