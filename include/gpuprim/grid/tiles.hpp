@@ -4,6 +4,7 @@
 #include <gpuprim/core/launch.hpp>
 #include <gpuprim/grid/detail/check.hpp>
 #include <gpuprim/grid/detail/stage.hpp>
+#include <gpuprim/ptr2d/glob.hpp>
 
 GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim {
@@ -31,7 +32,7 @@ class Tile {
 
   GPUPRIM_HD T operator()(int y, int x) const { return loadPacket<1>(y, x)[0]; }
 
-  /// `x` is a multiple of N, which is 1, 2 or 4. Elements past the halo are unspecified.
+  /// `x` is a multiple of N, which is 1, 2 or 4, or inside the tile 8 or 16. Elements past the halo are unspecified.
   template <int N>
   GPUPRIM_HD Packet<T, N> loadPacket(int y, int x) const {
     return detail::loadShared<T, N>(corner_ + y * pitch_, x);
@@ -83,10 +84,28 @@ namespace detail {
 template <class Body>
 concept HasShared = requires { typename Body::Shared; };
 
+/// A halo is padded to a multiple of this many elements, which keeps the tile's rows aligned.
+template <class T>
+inline constexpr int tile_granule = greater(elements_per_whole_words<T>, 4);
+
+template <class T>
+constexpr int tilePitch(TileShape shape) {
+  return (shape.cols + 2 * alignUp(shape.halo, tile_granule<T>)) * int{sizeof(T)};
+}
+
+template <class T>
+constexpr std::int64_t tileBytes(TileShape shape) {
+  return std::int64_t{shape.rows + 2 * shape.halo} * tilePitch<T>(shape);
+}
+
 template <TileBody Body, Readable Src, Images Dst>
 class StagedBody {
  public:
   static constexpr int threads = Body::threads;
+  static constexpr bool needs_idle_gpu = [] {
+    if constexpr (requires { Body::needs_idle_gpu; }) return Body::needs_idle_gpu;
+    return false;
+  }();
   using Shared = SharedBytes;
 
   StagedBody(const char* function, const Body& body, const Src& src, const Dst& dst)
@@ -97,11 +116,11 @@ class StagedBody {
              ", but needs a row, a multiple of 16 columns, and for a halo a source with a border");
     }
     const bool huge = greater(rows, greater(cols, halo)) > max_shared_bytes;
-    if (huge || own_bytes + std::int64_t{rows + 2 * halo} * pitchOf(shape_) > max_shared_bytes) {
+    if (huge || own_bytes + tileBytes<T>(shape_) > max_shared_bytes) {
       refuse(function, "a tile of ", rows, "x", cols, " with a halo of ", halo, " needs more than ", max_shared_bytes,
              " bytes of shared memory");
     }
-    pitch_ = pitchOf(shape_);
+    pitch_ = tilePitch<T>(shape_);
   }
 
   int sharedBytes() const { return own_bytes + (shape_.rows + 2 * shape_.halo) * pitch_; }
@@ -134,13 +153,11 @@ class StagedBody {
 
  private:
   using T = ValueOf<Src>;
-  static constexpr int granule = greater(elements_per_whole_words<T>, 4);
+  static constexpr int granule = tile_granule<T>;
   static constexpr int own_bytes = [] {
     if constexpr (HasShared<Body>) return alignUp(int{sizeof(typename Body::Shared)}, sector_bytes);
     return 0;
   }();
-
-  static int pitchOf(TileShape shape) { return (shape.cols + 2 * alignUp(shape.halo, granule)) * int{sizeof(T)}; }
 
   Body body_;
   Src src_;

@@ -1,0 +1,21 @@
+// What a functor for gridNeighborhood declares, and what it gets.
+#pragma once
+
+#include <gpuprim/util/array.hpp>
+
+namespace gpuprim {
+
+/// A functor that reads up to `radius_y` rows and `radius_x` columns away.
+template <class Op>
+concept NeighborhoodFunctor = (int{Op::radius_y} >= 0) && (int{Op::radius_x} >= 0);
+
+/// The values around one position. They stay in registers if the offsets are constants, as in unrolled loops.
+template <class T, int RadiusY, int RadiusX>
+struct Neighborhood {
+  detail::Array<detail::Array<T, 2 * RadiusX + 1>, 2 * RadiusY + 1> values;
+
+  /// The offsets reach from minus to plus the radius.
+  GPUPRIM_HD const T& operator()(int dy, int dx) const { return values[RadiusY + dy][RadiusX + dx]; }
+};
+
+}  // namespace gpuprim

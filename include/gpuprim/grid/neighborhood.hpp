@@ -1,0 +1,80 @@
+// A functor over the neighbours of each pixel.
+#pragma once
+
+#include <gpuprim/functional/rank.hpp>
+#include <gpuprim/grid/detail/neighborhood_tile.hpp>
+#include <gpuprim/grid/tuning.hpp>
+#include <gpuprim/ptr2d/batch.hpp>
+#include <gpuprim/ptr2d/border.hpp>
+
+namespace gpuprim {
+
+/// The most that a functor may reach along an axis, since its window is kept in registers.
+inline constexpr int max_neighborhood_radius = 7;
+
+/// A block makes a tile of results, and each of its threads `rows_per_thread` packets of `cols_per_thread`.
+template <int TileCols, int TileRows, int ColsPerThread, int RowsPerThread>
+struct NeighborhoodPolicy {
+  static_assert(TileCols >= 16 && TileCols % 16 == 0, "gpuprim: choose a multiple of 16 for tile_cols");
+  static_assert(ColsPerThread >= 1 && 16 % ColsPerThread == 0, "gpuprim: choose 1, 2, 4, 8 or 16 cols_per_thread");
+  static_assert(RowsPerThread >= 1 && TileRows >= 1 && TileRows % RowsPerThread == 0,
+                "gpuprim: choose a multiple of rows_per_thread for tile_rows");
+  static_assert(TileCols / ColsPerThread * (TileRows / RowsPerThread) <= detail::max_block_threads,
+                "gpuprim: a block has at most 1024 threads; shrink the tile, or give each thread more of it");
+
+  static constexpr int tile_cols = TileCols;
+  static constexpr int tile_rows = TileRows;
+  static constexpr int cols_per_thread = ColsPerThread;
+  static constexpr int rows_per_thread = RowsPerThread;
+};
+
+/// Stands for NeighborhoodTuning of the source's value type and the functor's larger radius.
+struct DefaultNeighborhoodPolicy {};
+
+/// 32 x 8 threads, which make fewer results each as the window takes more registers.
+template <class T, int Radius>
+struct NeighborhoodTuning {
+  static constexpr int cols_per_thread = detail::clamp(32 / int{sizeof(T)}, 1, sizeof(T) == 1 && Radius <= 2 ? 8 : 4);
+  static constexpr int rows_per_thread = sizeof(T) <= 4 && Radius <= 2 ? 4 : 2;
+  static constexpr int tile_cols = 32 * cols_per_thread;
+  static constexpr int tile_rows = 8 * rows_per_thread;
+};
+
+namespace detail {
+
+template <class Policy, class T, NeighborhoodFunctor Op>
+constexpr auto resolveNeighborhoodPolicy() {
+  static_assert(radius_of<Op> <= max_neighborhood_radius,
+                "gpuprim: a neighbourhood's radius is at most 7; for a larger one, write a body for gridTiles");
+  using Chosen =
+      std::conditional_t<std::same_as<Policy, DefaultNeighborhoodPolicy>, NeighborhoodTuning<T, radius_of<Op>>, Policy>;
+  static_assert(
+      requires {
+        int{Chosen::tile_cols} + int{Chosen::tile_rows} + int{Chosen::cols_per_thread} + int{Chosen::rows_per_thread};
+      }, "gpuprim: give a neighbourhood policy tile_cols, tile_rows, cols_per_thread and rows_per_thread");
+  static_assert(tileBytes<T>({Chosen::tile_rows, Chosen::tile_cols, radius_of<Op>}) <= max_shared_bytes,
+                "gpuprim: the tile and its halo need more than 64 KiB of shared memory; lower tile_cols or tile_rows");
+  return NeighborhoodPolicy<Chosen::tile_cols, Chosen::tile_rows, Chosen::cols_per_thread, Chosen::rows_per_thread>{};
+}
+
+}  // namespace detail
+
+/// `dst(y, x) = saturate_cast(op(window))`, where `window(dy, dx)` is `src(y + dy, x + dx)`. `src` needs a border, and
+/// must not overlap `dst`.
+template <class Policy = DefaultNeighborhoodPolicy, Readable Src, Images Dst, NeighborhoodFunctor Op, Executor Exec,
+          class Resolved = decltype(detail::resolveNeighborhoodPolicy<Policy, ValueOf<Src>, Op>())>
+void gridNeighborhood(const Src& src, Dst&& dst, const Op& op, const Exec& executor) {
+  constexpr const char* function = "gridNeighborhood";
+  using Window = detail::NeighborhoodFor<ValueOf<Src>, Op>;
+  static_assert(Bordered<Src>, "gpuprim: a neighbourhood needs a border; wrap the source, as in brdReplicate(src)");
+  static_assert(std::invocable<const Op&, Window>,
+                "gpuprim: give the functor a const operator() that takes a Neighborhood of the source's values");
+  const auto& in = detail::viewOf(src);
+  const auto& out = detail::viewOf(dst);
+  detail::checkCall<Exec, std::remove_cvref_t<std::invoke_result_t<const Op&, Window>>>(function, in, out,
+                                                                                        detail::extentOf(in));
+  detail::tiles(function, in, out, detail::NeighborhoodTile<Resolved, ValueOf<Src>, Op>{op},
+                detail::canonical(executor));
+}
+
+}  // namespace gpuprim
