@@ -22,6 +22,13 @@ __global__ void fillWithNoise(unsigned* words, Numbers numbers) {
   words[index] = numbers == Numbers::bytes ? bits : __float_as_uint(static_cast<float>(bits >> 8) * 0x1p-24F);
 }
 
+/// Triangle waves across and down the rows of a 4K BGR frame, which rise by about one level from pixel to pixel.
+__global__ void fillWithRamps(unsigned char* bytes) {
+  const unsigned index = blockIdx.x * threads + threadIdx.x;
+  const auto wave = [](unsigned phase) { return min(phase % 200, 200 - phase % 200); };
+  bytes[index] = static_cast<unsigned char>(wave(index / 3 % cols) + wave(index / 3 / cols) + index % 3 * 20);
+}
+
 __global__ void moveWords(const uint4* __restrict__ in, std::size_t inWords, uint4* __restrict__ out,
                           std::size_t outWords) {
   const std::size_t first = std::size_t{blockIdx.x} * threads * words_per_thread + threadIdx.x;
@@ -116,14 +123,23 @@ std::vector<float> Arena::resultOf(const Workload& workload, const Call& call) {
   std::vector<unsigned char> bytes(workload.outBytes);
   checkCuda(cudaMemcpy(bytes.data(), first.out, bytes.size(), cudaMemcpyDefault), "comparison");
   if (workload.outputs == Numbers::bytes) return {bytes.begin(), bytes.end()};
+  if (workload.outputs == Numbers::halves) {
+    const auto* halves = reinterpret_cast<const __half*>(bytes.data());
+    return {halves, halves + bytes.size() / sizeof(__half)};
+  }
   std::vector<float> floats(bytes.size() / sizeof(float));
   std::memcpy(floats.data(), bytes.data(), bytes.size());
   return floats;
 }
 
 std::optional<std::string> Arena::disagreement(const Workload& workload, const Peer& peer) {
+  slot(workload, 0);  // brings the noise back first, or that would overwrite the ramps
+  if (peer.needsSmoothInput) {
+    fillWithRamps<<<3 * pixels / threads, threads, 0, stream_>>>(reinterpret_cast<unsigned char*>(in_.data()));
+  }
   const std::vector<float> ours = resultOf(workload, workload.call);
   const std::vector<float> theirs = resultOf(workload, peer.call);
+  if (peer.needsSmoothInput) content_.reset();
   std::size_t outliers = 0;
   std::size_t last = 0;
   for (std::size_t i = 0; i < ours.size(); ++i) {

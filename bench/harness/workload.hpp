@@ -42,8 +42,8 @@ struct Slot {
 
 using Call = std::function<void(const Slot&)>;
 
-/// Inputs are uniform noise: bytes, or floats in [0, 1).
-enum class Numbers { bytes, floats };
+/// Inputs are uniform noise: bytes, or floats in [0, 1). Outputs may be halves too.
+enum class Numbers { bytes, floats, halves };
 
 template <gpuprim::Pixel T>
 inline constexpr Numbers numbers_of = std::same_as<gpuprim::ChannelOf<T>, float> ? Numbers::floats : Numbers::bytes;
@@ -55,6 +55,8 @@ struct Peer {
   double tolerance = 0;
   /// The share of results that may be further off, as they are where a threshold follows a different rounding.
   double outlierShare = 0;
+  /// Compares on gentle ramps of bytes, for a peer that samples up to a pixel away from us. It is timed on noise.
+  bool needsSmoothInput = false;
 };
 
 struct Workload {
@@ -83,11 +85,15 @@ const float* keepOnDevice(const std::vector<float>& values);
 
 std::vector<Workload> transposeWorkloads();
 std::vector<Workload> filterWorkloads();
+std::vector<Workload> neighborhoodWorkloads();
 std::vector<Workload> reduceWorkloads();
 std::vector<Workload> integralWorkloads();
 std::vector<Workload> resizeWorkloads();
 std::vector<Workload> icfWorkloads();
 std::vector<Workload> im2colWorkloads();
+std::vector<Workload> warpWorkloads();
+std::vector<Workload> histogramWorkloads();
+std::vector<Workload> preprocessWorkloads();
 std::vector<Workload> kcfWorkloads();
 
 }  // namespace bench

@@ -19,7 +19,8 @@ Workload resizeWorkload(std::string id, NppiSize size, Method method, NppiInterp
                                    slot.output<Npp8u>().data, 3 * size.width, size, {0, 0, size.width, size.height},
                                    nppMethod, nppContext(slot)));
   };
-  Workload workload = imageWorkload<uchar3>(std::move(id), ours, {{"NPP", npp, tolerance}});
+  Workload workload =
+      imageWorkload<uchar3>(std::move(id), ours, {{"NPP", npp, tolerance, 0, nppMethod == NPPI_INTER_LINEAR}});
   workload.outBytes = sizeof(uchar3) * static_cast<std::size_t>(size.height * size.width);
   return workload;
 }
@@ -27,9 +28,8 @@ Workload resizeWorkload(std::string id, NppiSize size, Method method, NppiInterp
 }  // namespace
 
 std::vector<Workload> resizeWorkloads() {
-  // NPP interpolates at the corners of the results, so halving picks every other pixel, and its noise is not ours.
-  constexpr double unrelated = 255;
-  return {resizeWorkload("resize_linear_u8x3", {1920, 1080}, gpuprim::Linear{}, NPPI_INTER_LINEAR, unrelated),
+  // NPP interpolates at the corners of the results, so halving picks every other pixel.
+  return {resizeWorkload("resize_linear_u8x3", {1920, 1080}, gpuprim::Linear{}, NPPI_INTER_LINEAR, 1),
           resizeWorkload("resize_area_u8x3", {1366, 768}, gpuprim::Area{}, NPPI_INTER_SUPER, 1)};
 }
 

@@ -32,6 +32,7 @@ class CellSums {
 
  public:
   static constexpr int threads = 128;
+  static constexpr bool needs_idle_gpu = true;
 
   struct Shared {
     int sums[(max_bins + 4) * cells];

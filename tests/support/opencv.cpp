@@ -90,6 +90,31 @@ Values resize(const Values& image, int bits, int rows, int cols, const std::stri
   return toValues(result);
 }
 
+Values warp(const Values& image, const Values& toSource, int rows, int cols) {
+  cv::Mat result;
+  const auto function = toSource.rows == 2 ? cv::warpAffine : cv::warpPerspective;
+  function(toMat(image, 32), result, cv::Mat(toSource.data).reshape(1, toSource.rows), {cols, rows},
+           int{cv::INTER_LINEAR} | cv::WARP_INVERSE_MAP, cv::BORDER_REPLICATE, {});
+  return toValues(result);
+}
+
+Values rotationMatrix(double x, double y, double degrees, double scale) {
+  return toValues(cv::getRotationMatrix2D(cv::Point2d(x, y), degrees, scale));
+}
+
+Values pyramidStep(const Values& image, int bits, int rows, int cols) {
+  cv::Mat result;
+  const auto function = cols <= image.cols ? cv::pyrDown : cv::pyrUp;
+  function(toMat(image, bits), result, {cols, rows}, cv::BORDER_DEFAULT);
+  return toValues(result);
+}
+
+Values calcHist(const Values& image, int bits, int bins, float low, float high) {
+  cv::Mat result;
+  cv::calcHist(std::vector{toMat(image, bits)}, {0}, {}, result, {bins}, {low, high});
+  return toValues(result.reshape(1, 1));
+}
+
 std::vector<double> gaussianKernel(int count, double sigma) {
   return toValues(cv::getGaussianKernel(count, sigma)).data;
 }

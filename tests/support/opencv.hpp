@@ -20,6 +20,11 @@ Values median3x3(const Values& image, int bits);
 
 /// `method` is the name of a cv::INTER_ constant, such as "AREA".
 Values resize(const Values& image, int bits, int rows, int cols, const std::string& method);
+/// Bilinear, with a replicated border. `toSource` is 2x3 or 3x3.
+Values warp(const Values& image, const Values& toSource, int rows, int cols);
+Values rotationMatrix(double x, double y, double degrees, double scale);
+Values pyramidStep(const Values& image, int bits, int rows, int cols);
+Values calcHist(const Values& image, int bits, int bins, float low, float high);
 std::vector<double> gaussianKernel(int count, double sigma);
 
 /// A count of -1 stands for Scharr.

@@ -138,12 +138,13 @@ void launch(const char* function, const Body& body, TileGrid grid, const Device&
     checkCuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, max_shared_bytes), function);
   }
 
-  // An early start hides the launch latency. It is safe only if the code that this GPU runs can wait.
+  // An early start hides the launch latency. It is safe only if the code that this GPU runs can wait. Blocks that
+  // start early crowd the multiprocessors that are free by then, which a body with much arithmetic cannot afford.
   cudaLaunchAttribute earlyStart{};
   earlyStart.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   earlyStart.val.programmaticStreamSerializationAllowed = 1;
   config.attrs = &earlyStart;
-  config.numAttrs = compiled.ptxVersion >= 90 ? 1 : 0;
+  config.numAttrs = compiled.ptxVersion >= 90 && !requires { requires Body::needs_idle_gpu; } ? 1 : 0;
   checkCuda(cudaLaunchKernelEx(&config, kernel, body, tiles), function);
 }
 

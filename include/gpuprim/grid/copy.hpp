@@ -20,7 +20,7 @@ struct CopyPolicy {
   static constexpr int packets_per_thread = PacketsPerThread;
 };
 
-/// Stands for CopyTuning of the source's value type.
+/// Stands for CopyTuning, or for a histogram HistogramTuning, of the source's value type.
 struct DefaultCopyPolicy {};
 
 template <class T>
@@ -28,9 +28,9 @@ struct CopyTuning : CopyPolicy<256, 2> {};
 
 namespace detail {
 
-template <class Policy, class T>
+template <class Policy, class Tuning>
 constexpr auto resolveCopyPolicy() {
-  using Chosen = std::conditional_t<std::same_as<Policy, DefaultCopyPolicy>, CopyTuning<T>, Policy>;
+  using Chosen = std::conditional_t<std::same_as<Policy, DefaultCopyPolicy>, Tuning, Policy>;
   static_assert(
       requires { int{Chosen::threads} + int{Chosen::packets_per_thread}; },
       "gpuprim: give a copy policy the constants threads and packets_per_thread");
@@ -38,11 +38,11 @@ constexpr auto resolveCopyPolicy() {
 }
 
 template <class Policy, class T>
-using ResolvedCopyPolicy = decltype(resolveCopyPolicy<Policy, T>());
+using ResolvedCopyPolicy = decltype(resolveCopyPolicy<Policy, CopyTuning<T>>());
 
 template <class Policy, Readable Src, Images Dst, Executor Exec>
 void copy(const char* function, const Src& src, const Dst& dst, Extent result, const Exec& executor) {
-  checkCall<Exec, ValueOf<Src>>(function, src, dst, result);
+  checkCall<Exec, ValueOf<Src>, Sizes::ragged>(function, src, dst, result);
   if (isEmpty(result)) return;
   checkApart(function, {"src"}, src, wholeOf(src), dst, InPlace::allowed);
   const CopyTile<Policy, Src, Dst> body(src, dst);

@@ -65,7 +65,14 @@ void resize(const Src& src, const Dst& dst, const Exec& executor) {
 template <class Policy = DefaultResizePolicy, Readable Src, Images Dst, ResizeMethod<ValueOf<Src>> Method,
           Executor Exec, class Resolved = decltype(detail::resolveResizePolicy<Policy, ValueOf<Src>, Method>())>
 void gridResize(const Src& src, Dst&& dst, Method /*method*/, const Exec& executor) {
-  detail::resize<Resolved, Method>(detail::viewOf(src), detail::viewOf(dst), detail::canonical(executor));
+  if constexpr (detail::Ragged<Src>) {
+    detail::checkUniform<Dst>();
+    const auto result = detail::stretched<Method>("gridResize", src, dst.rows, dst.cols);
+    detail::copy<CopyPolicy<Resolved::threads, Resolved::tile_rows>>("gridResize", result, detail::viewOf(dst),
+                                                                     detail::extentOf(result), executor);
+  } else {
+    detail::resize<Resolved, Method>(detail::viewOf(src), detail::viewOf(dst), detail::canonical(executor));
+  }
 }
 
 }  // namespace gpuprim

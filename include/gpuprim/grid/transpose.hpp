@@ -53,7 +53,7 @@ void gridTranspose(const Src& src, Dst&& dst, const Exec& executor) {
   const auto& in = detail::viewOf(src);
   const auto& out = detail::viewOf(dst);
   const detail::Extent result{in.cols, in.rows, detail::countOf(in)};
-  detail::checkCall<Exec, ValueOf<Src>>(function, in, out, result);
+  detail::checkCall<Exec, ValueOf<Src>, detail::Sizes::ragged>(function, in, out, result);
   if (detail::isEmpty(result)) return;
   detail::checkApart(function, {"src"}, in, detail::wholeOf(in), out);
 

@@ -26,6 +26,11 @@ template <class Sum> struct IntegralTuning;
 template <class T, class Method> struct ResizeTuning;
 template <class T> struct Im2colTuning;
 template <class T> struct Col2imTuning;
+template <class T> struct WarpTuning;
+template <class T> struct HistogramTuning;
+template <class T> struct PyrDownTuning;
+template <class T> struct PyrUpTuning;
+template <class T, int Radius> struct NeighborhoodTuning;
 // clang-format on
 
 }  // namespace gpuprim

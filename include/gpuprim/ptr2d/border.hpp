@@ -101,6 +101,9 @@ struct BorderPtr : detail::Border<Src, Rule> {
   GPUPRIM_HD auto operator()(int y, int x) const
     requires Source<Src>
   {
+    if constexpr (detail::Ragged<Src>) {
+      if (this->rows == 0) return ValueOf<Src>{};
+    }
     return this->inner(Rule::map(y, this->rows), Rule::map(x, this->cols));
   }
 

@@ -79,6 +79,7 @@ struct JoinedPtr : detail::Adaptor<Src> {
 /// Stacks each run of `group` items into one tall image, so that a reduction gives one result for each run.
 template <Readable Src>
 auto joinRows(const Src& src, int group) {
+  detail::checkUniform<Src>();
   const int count = detail::countOf(src);
   if (group < 1 || count % group != 0 || std::int64_t{src.rows} * group > max_image_side) {
     detail::refuse("joinRows", "cannot join ", count, " images of ", src.rows, " rows in groups of ", group);

@@ -48,6 +48,10 @@ namespace detail {
 template <class P>
 concept Owner = std::remove_cvref_t<P>::owns_memory;
 
+/// A batch whose items have sizes of their own, up to `rows` x `cols`; or one of those items, which may be empty.
+template <class P>
+concept Ragged = std::remove_cvref_t<P>::is_ragged;
+
 /// What a kernel gets in place of an argument: an owner's view, or else the argument.
 template <Images P>
 decltype(auto) viewOf(P& images) {

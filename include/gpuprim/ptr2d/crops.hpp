@@ -50,18 +50,6 @@ GPUPRIM_HD Displacement directionOf(float degrees) {
 #endif
 }
 
-/// What crops inherit from their sampler. They end at their own edge, whatever border lies under them.
-template <Sampler S>
-struct Resampled : Adaptor<S> {
-  static constexpr bool has_border = false;
-  // Asks for packets of one element: samples are gathered, so neighbouring threads should take neighbouring ones.
-  static constexpr std::size_t element_bytes = 16;
-
-  S sampler;
-
-  GPUPRIM_HD Resampled(const S& from, Extent extent) : Adaptor<S>(extent), sampler(from) {}
-};
-
 }  // namespace detail
 
 /// One item of a CropsPtr. All that depends on the box alone is computed here, once.

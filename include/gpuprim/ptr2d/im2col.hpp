@@ -112,6 +112,7 @@ namespace detail {
 template <Readable Src, TensorLayout Layout>
 auto im2col(const char* function, const Src& src, Layout layout, const Patches& patches) {
   if constexpr (Bordered<Src>) {
+    checkUniform<Src>();
     constexpr bool planar = std::same_as<Layout, Nchw>;
     static_assert(planar || BorderOutermost<Src>,
                   "gpuprim: for Nhwc, put the border last, as in brdReplicate(transformPtr(src, op))");

@@ -145,45 +145,120 @@ struct BoxSum {
   }
 };
 
-struct SampleNearest {
+/// A coordinate that lies `past` beyond the centre of pixel `first`, and before that of the next.
+template <std::floating_point Real>
+struct Straddle {
+  int first;
+  Real past;
+
+  GPUPRIM_HD explicit Straddle(float center) {
+    const Real start = static_cast<Real>(center) - Real{0.5};
+    first = static_cast<int>(std::floor(start));
+    past = start - static_cast<Real>(first);
+  }
+};
+
+/// A source may find it faster to give its pixels as floats with a `bias` added, which cancels in differences.
+template <class Src>
+concept HasBias = Src::bias != 0;
+
+template <Source Src>
+GPUPRIM_HD auto biasedAt(const Src& src, int y, int x) {
+  if constexpr (HasBias<Src>) {
+    return src.biased(y, x);
+  } else {
+    return saturate_cast<SampleOf<ValueOf<Src>>>(src(y, x));
+  }
+}
+
+template <Source Src, Pixel Sample>
+GPUPRIM_HD Sample unbiased(const Sample& pixel) {
+  if constexpr (HasBias<Src>) {
+    return mapChannels([](float value) { return value - Src::bias; }, pixel);
+  } else {
+    return pixel;
+  }
+}
+
+// These rules `blend` up to `reach` pixels on each side of a point, wherever that is.
+
+struct NearestPixel {
+  static constexpr int reach = 1;
+
+  template <Source Src>
+  GPUPRIM_HD static ValueOf<Src> blend(const Src& src, float y, float x) {
+    return src(static_cast<int>(std::floor(y)), static_cast<int>(std::floor(x)));
+  }
+
   template <Source Src>
   GPUPRIM_HD static ValueOf<Src> sample(const Src& src, float y, float x, float /*height*/, float /*width*/) {
-    return src(static_cast<int>(std::floor(confineCoordinate(y))), static_cast<int>(std::floor(confineCoordinate(x))));
+    return blend(src, confineCoordinate(y), confineCoordinate(x));
   }
 };
 
-struct SampleLinear {
+/// Takes the border off where a rule stays inside the image.
+template <class Rule>
+struct Interpolating : Rule {
   template <Source Src>
   GPUPRIM_HD static auto sample(const Src& src, float y, float x, float /*height*/, float /*width*/) {
-    const BoxSum<ValueOf<Src>> box{{y, 1.F}, {x, 1.F}};
-    return box.inside(src) ? box.template addTile<2>(interiorOf(src)) : box.template addTile<2>(src);
+    y = confineCoordinate(y);
+    x = confineCoordinate(x);
+    const auto inside = [](float center, int size) {
+      const int first = Straddle<SampleReal<ValueOf<Src>>>(center).first;
+      return first >= Rule::reach - 1 && first + Rule::reach < size;
+    };
+    return inside(y, src.rows) && inside(x, src.cols) ? Rule::blend(interiorOf(src), y, x) : Rule::blend(src, y, x);
   }
 };
 
-struct SampleCubic {
-  template <Source Src>
-  GPUPRIM_HD static auto sample(const Src& src, float y, float x, float /*height*/, float /*width*/) {
-    using Real = SampleReal<ValueOf<Src>>;
-    // The two pixels that a box of one pixel covers are the middle ones of four.
-    const Coverage<Real> down(y, 1.F);
-    const Coverage<Real> across(x, 1.F);
-    const bool inside =
-        down.first >= 1 && down.first + 3 <= src.rows && across.first >= 1 && across.first + 3 <= src.cols;
-    return inside ? blend(interiorOf(src), down, across) : blend(src, down, across);
-  }
+struct Bilinear {
+  static constexpr int reach = 1;
 
-  template <Source Src, std::floating_point Real>
-  GPUPRIM_HD static auto blend(const Src& src, const Coverage<Real>& down, const Coverage<Real>& across) {
+  template <Source Src>
+  GPUPRIM_HD static auto blend(const Src& src, float y, float x) {
     using T = ValueOf<Src>;
-    const Array<Real, 4> rowWeights = cubicWeights(down.begin);
-    const Array<Real, 4> columnWeights = cubicWeights(across.begin);
+    using Real = SampleReal<T>;
+    const Straddle<Real> down(y);
+    const Straddle<Real> across(x);
+    const auto at = [&](int i, int j) { return biasedAt(src, down.first + i, across.first + j); };
+    // `start` is `from` without its bias.
+    const auto between = [](Real past, const SampleOf<T>& from, const SampleOf<T>& to, const SampleOf<T>& start) {
+      if constexpr (std::is_integral_v<ChannelOf<T>>) {
+        return mapChannels([past](Real a, Real b, Real base) { return std::fma(past, b - a, base); }, from, to, start);
+      } else {
+        Blend<T> both;
+        both.add(1 - past, start);
+        both.add(past, to);
+        return both.sum();
+      }
+    };
+    const auto row = [&](int i) {
+      const SampleOf<T> left = at(i, 0);
+      return between(across.past, left, at(i, 1), unbiased<Src>(left));
+    };
+    const SampleOf<T> upper = row(0);
+    return between(down.past, upper, row(1), upper);
+  }
+};
+
+struct Bicubic {
+  static constexpr int reach = 2;
+
+  template <Source Src>
+  GPUPRIM_HD static auto blend(const Src& src, float y, float x) {
+    using T = ValueOf<Src>;
+    using Real = SampleReal<T>;
+    const Straddle<Real> down(y);
+    const Straddle<Real> across(x);
+    const Array<Real, 4> rowWeights = cubicWeights(down.past);
+    const Array<Real, 4> columnWeights = cubicWeights(across.past);
     Blend<T> result;
     GPUPRIM_UNROLL
     for (int j = 0; j < 4; ++j) {
       Blend<T> column;
       GPUPRIM_UNROLL
       for (int i = 0; i < 4; ++i) {
-        column.add(rowWeights[i], saturate_cast<SampleOf<T>>(src(down.first - 1 + i, across.first - 1 + j)));
+        column.add(rowWeights[i], unbiased<Src>(biasedAt(src, down.first - 1 + i, across.first - 1 + j)));
       }
       result.add(columnWeights[j], column.sum());
     }
@@ -191,7 +266,7 @@ struct SampleCubic {
   }
 };
 
-struct SampleArea {
+struct BoxAverage {
   template <Source Src>
   GPUPRIM_HD static auto sample(const Src& src, float y, float x, float height, float width) {
     using Box = BoxSum<ValueOf<Src>>;
@@ -246,6 +321,19 @@ struct InterPtr : detail::Adaptor<Src> {
 
 namespace detail {
 
+/// What crops and warps inherit from their sampler. They end at their own edge, whatever border lies under them.
+template <Sampler S>
+struct Resampled : Adaptor<S> {
+  static constexpr bool has_border = false;
+  static constexpr bool is_ragged = false;
+  // Asks for packets of one element: samples are gathered, so neighbouring threads should take neighbouring ones.
+  static constexpr std::size_t element_bytes = 16;
+
+  S sampler;
+
+  GPUPRIM_HD Resampled(const S& from, Extent extent) : Adaptor<S>(extent), sampler(from) {}
+};
+
 template <class Rule, Readable Src>
 auto makeSampler(const Src& src) {
   static_assert(Bordered<Src>,
@@ -258,28 +346,28 @@ auto makeSampler(const Src& src) {
 /// The pixel under the box's centre, unchanged.
 template <Readable Src>
 auto interNearest(const Src& src) {
-  return detail::makeSampler<detail::SampleNearest>(src);
+  return detail::makeSampler<detail::NearestPixel>(src);
 }
 
 /// Bilinear interpolation at the box's centre. Channels are unrounded floats; doubles for double and 32-bit integers.
 template <Readable Src>
   requires Pixel<ValueOf<Src>>
 auto interLinear(const Src& src) {
-  return detail::makeSampler<detail::SampleLinear>(src);
+  return detail::makeSampler<detail::Interpolating<detail::Bilinear>>(src);
 }
 
 /// Bicubic interpolation at the box's centre, with OpenCV's weights. It may overshoot. Channels are as for interLinear.
 template <Readable Src>
   requires Pixel<ValueOf<Src>>
 auto interCubic(const Src& src) {
-  return detail::makeSampler<detail::SampleCubic>(src);
+  return detail::makeSampler<detail::Interpolating<detail::Bicubic>>(src);
 }
 
 /// The average over the box, whose sides count as at least one pixel: so when enlarging, this is interLinear.
 template <Readable Src>
   requires Pixel<ValueOf<Src>>
 auto interArea(const Src& src) {
-  return detail::makeSampler<detail::SampleArea>(src);
+  return detail::makeSampler<detail::BoxAverage>(src);
 }
 
 }  // namespace gpuprim

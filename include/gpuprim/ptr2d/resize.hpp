@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <gpuprim/ptr2d/detail/adaptor.hpp>
 #include <gpuprim/ptr2d/detail/resize_axis.hpp>
+#include <gpuprim/ptr2d/warp.hpp>
 
 GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim {
@@ -185,7 +186,31 @@ struct ResizePtr : detail::Adaptor<Src> {
   }
 };
 
+/// Each item of a ragged batch, warped to one size.
+template <Sampler S>
+struct StretchPtr : detail::Resampled<S> {
+  GPUPRIM_HD auto operator[](int index) const {
+    const auto item = this->sampler[index];
+    const float down = static_cast<float>(item.rows) / static_cast<float>(this->rows);
+    const float across = static_cast<float>(item.cols) / static_cast<float>(this->cols);
+    return WarpPtr<detail::ItemOf<S>, detail::AffineMap>(item, {{0, down, down / 2}, {across, 0, across / 2}},
+                                                         {this->rows, this->cols, 1});
+  }
+};
+
 namespace detail {
+
+/// The exact ratios of a Resizer take too long to find on the GPU, so these items go through a sampler.
+template <class Method, Batch Src>
+auto stretched(const char* function, const Src& src, int rows, int cols) {
+  using Rule = std::conditional_t<
+      std::same_as<Method, Nearest>, NearestPixel,
+      std::conditional_t<std::same_as<Method, Area>, BoxAverage,
+                         Interpolating<std::conditional_t<std::same_as<Method, Linear>, Bilinear, Bicubic>>>>;
+  const auto sampler = makeSampler<Rule>(brdReplicate(src));
+  checkSize(function, "the result", rows, cols, src.count);
+  return StretchPtr<std::remove_const_t<decltype(sampler)>>{{sampler, {rows, cols, src.count}}};
+}
 
 template <class Method, Readable Src>
 ResizePtr<Src, Method> resized(const char* function, const Src& src, int rows, int cols) {
@@ -204,7 +229,11 @@ ResizePtr<Src, Method> resized(const char* function, const Src& src, int rows, i
 /// doubles for double and 32-bit integers.
 template <Readable Src, ResizeMethod<ValueOf<Src>> Method>
 auto resizePtr(const Src& src, int rows, int cols, Method /*method*/) {
-  return detail::resized<Method>("resizePtr", detail::viewOf(src), rows, cols);
+  if constexpr (detail::Ragged<Src>) {
+    return detail::stretched<Method>("resizePtr", src, rows, cols);
+  } else {
+    return detail::resized<Method>("resizePtr", detail::viewOf(src), rows, cols);
+  }
 }
 
 }  // namespace gpuprim

@@ -62,6 +62,7 @@ struct WindowPtr : detail::Adaptor<Src> {
 /// parent, and `rect` may reach outside it.
 template <Readable Src>
 auto windowPtr(const Src& parent, Rect rect) {
+  detail::checkUniform<Src>();
   if constexpr (Bordered<Src>) {
     const auto fits = [](std::int64_t start, std::int64_t length) {
       return length >= 0 && start >= -max_image_side && start + length <= max_image_side;

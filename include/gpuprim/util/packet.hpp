@@ -171,6 +171,17 @@ GPUPRIM_HD auto makePacket(const Make& make) {
   return packet;
 }
 
+inline constexpr float byte_bias = 0x1p23F;
+
+/// `byte_bias` plus byte `i` of a word, which only has to become the low bits of that float.
+GPUPRIM_HD float biasedByte(unsigned word, unsigned i) {
+#if defined(__CUDA_ARCH__)
+  return __uint_as_float(__byte_perm(word, 0x4B000000, 0x7440 + i));
+#else
+  return byte_bias + static_cast<float>(word >> 8 * i & 0xFF);
+#endif
+}
+
 #if defined(__CUDA_ARCH__)
 /// Rounds, saturates and packs four floats in two instructions rather than eight.
 __device__ __forceinline__ unsigned packBytes(float a, float b, float c, float d) {
@@ -180,10 +191,9 @@ __device__ __forceinline__ unsigned packBytes(float a, float b, float c, float d
   return word;
 }
 
-/// Four bytes as floats: each becomes the low bits of 2^23, which is then subtracted. Unlike a conversion, that
-/// subtraction runs at the full rate.
+/// Four bytes as floats. Unlike a conversion, the subtraction runs at the full rate.
 __device__ __forceinline__ float4 unpackBytes(unsigned word) {
-  const auto unpack = [&](unsigned i) { return __uint_as_float(__byte_perm(word, 0x4B000000, 0x7440 + i)) - 0x1p23F; };
+  const auto unpack = [&](unsigned i) { return biasedByte(word, i) - byte_bias; };
   return {unpack(0), unpack(1), unpack(2), unpack(3)};
 }
 

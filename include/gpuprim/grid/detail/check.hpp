@@ -106,9 +106,13 @@ void checkDestination(const char* function, const Dst& dst, Extent expected) {
 
 GPUPRIM_HD bool isEmpty(Extent extent) { return extent.rows <= 0 || extent.cols <= 0 || extent.count <= 0; }
 
+/// Whether a body stays inside each item of a ragged batch.
+enum class Sizes { uniform, ragged };
+
 /// All checks of a call that reads `src` and writes Values, `result` of them, to `dst`. Overlap is left to checkApart.
-template <Executor Exec, class Value, Readable Src, Images Dst>
+template <Executor Exec, class Value, Sizes Takes = Sizes::uniform, Readable Src, Images Dst>
 void checkCall(const char* function, const Src& src, const Dst& dst, Extent result) {
+  if constexpr (Takes == Sizes::uniform) checkUniform<Src, Dst>();
   checkReach<Exec, Src, Dst>();
   checkWritable<Dst, Value>();
   checkArgument(function, "src", src);

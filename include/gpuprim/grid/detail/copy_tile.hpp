@@ -31,12 +31,14 @@ class CopyTile {
     const auto& src = itemOf(src_, block.item);
     const auto& dst = itemOf(dst_, block.item);
     const int top = block.y * bandRows_;
-    const int bandPackets = lesser(bandRows_, dst.rows - top) * packetsPerRow_.divisor();
-    const Run run{packetsPerRow_, top, block.x * tile_packets, bandPackets - block.x * tile_packets};
+    const int rows = ragged ? lesser(int{src.rows}, int{dst.rows}) : dst.rows;
+    const int cols = ragged ? lesser(int{src.cols}, int{dst.cols}) : dst.cols;
+    const int bandPackets = clamp(rows - top, 0, bandRows_) * packetsPerRow_.divisor();
+    const Run run{packetsPerRow_, cols, top, block.x * tile_packets, bandPackets - block.x * tile_packets};
     if (run.packets <= 0) return;
     block.phase([&](int thread) {
       if constexpr (length > 1) {
-        if (dst.cols >= length && packetsAligned<length>(src) && packetsAligned<length>(dst)) {
+        if (run.cols >= length && packetsAligned<length>(src) && packetsAligned<length>(dst)) {
           return copyPackets(src, dst, run, thread);
         }
       }
@@ -48,6 +50,7 @@ class CopyTile {
   using Value = ValueOf<Src>;
   static constexpr int length =
       lesser(packet_length<largest_element_bytes<Src>>, store_length<largest_element_bytes<Dst>>);
+  static constexpr bool ragged = Ragged<Src> || Ragged<Dst>;
   static constexpr int per_thread = Policy::packets_per_thread;
   static constexpr int tile_packets = threads * per_thread;
   // Rows are grouped in bands, within which packet numbers fit an int.
@@ -56,6 +59,7 @@ class CopyTile {
   /// The packets of a band from this block's first on.
   struct Run {
     const FastDivisor& packetsPerRow;
+    int cols;
     int top;
     int first;
     int packets;
@@ -69,7 +73,7 @@ class CopyTile {
 
   template <Source In, Images Out>
   GPUPRIM_HD static void copyPackets(const In& src, const Out& dst, const Run& run, int thread) {
-    const int wholeCols = alignDown(int{dst.cols}, length);
+    const int wholeCols = alignDown(run.cols, length);
     Array<Packet<Value, length>, per_thread> loaded;
     GPUPRIM_UNROLL
     for (int i = 0; i < per_thread; ++i) {
@@ -82,21 +86,21 @@ class CopyTile {
       const Position at = run[thread + i * threads];
       if (thread + i * threads < run.packets && at.x < wholeCols) storePacket(dst, at.y, at.x, loaded[i]);
     }
-    if (wholeCols != dst.cols) copyRowEnds(src, dst, run, thread);
+    if (wholeCols != run.cols) copyRowEnds(src, dst, run, thread);
   }
 
   /// The partial packets at the ends of the run's rows, one element per thread.
   template <Source In, Images Out>
   GPUPRIM_HD static void copyRowEnds(const In& src, const Out& dst, const Run& run, int thread) {
-    const int wholeCols = alignDown(int{dst.cols}, length);
-    const int top = run[0].y;
+    const int wholeCols = alignDown(run.cols, length);
+    const int top = run[0].y + (run[0].x > wholeCols ? 1 : 0);
     const Position last = run[tile_packets - 1];
-    const int rowEnds = last.y - top + (last.x == wholeCols ? 1 : 0);
+    const int rowEnds = last.y - top + (last.x >= wholeCols ? 1 : 0);
     GPUPRIM_NO_UNROLL
     for (int i = thread; i < rowEnds * length; i += threads) {
       const int y = top + i / length;
       const int x = wholeCols + i % length;
-      if (x < dst.cols) store(dst, y, x, src(y, x));
+      if (x < run.cols) store(dst, y, x, src(y, x));
     }
   }
 
@@ -114,13 +118,13 @@ class CopyTile {
       GPUPRIM_UNROLL
       for (int i = 0; i < in_flight; ++i) {
         const Position at = positionOf(first + i * threads);
-        loaded[i].set(0, src(at.y, lesser(at.x, dst.cols - 1)));
+        loaded[i].set(0, src(at.y, lesser(at.x, run.cols - 1)));
       }
       issueLoads();
       GPUPRIM_UNROLL
       for (int i = 0; i < in_flight; ++i) {
         const Position at = positionOf(first + i * threads);
-        if (first + i * threads < elements && at.x < dst.cols) store(dst, at.y, at.x, loaded[i][0]);
+        if (first + i * threads < elements && at.x < run.cols) store(dst, at.y, at.x, loaded[i][0]);
       }
     }
   }

@@ -35,7 +35,7 @@ void launchStencil(const char* function, const Src& src, const Dst& dst, const T
 
 template <class Policy, std::floating_point Real, Readable Src, Images Dst, class Taps, Executor Exec>
 void filter(const char* function, const Src& src, const Dst& dst, const Taps& taps, const Exec& executor) {
-  checkCall<Exec, MakeVec<Real, channel_count<ValueOf<Src>>>>(function, src, dst, extentOf(src));
+  checkCall<Exec, MakeVec<Real, channel_count<ValueOf<Src>>>, Sizes::ragged>(function, src, dst, extentOf(src));
   if (isEmpty(extentOf(dst))) return;
   checkApart(function, {"src"}, src, taps.inputsOf(wholeOf(src)), dst);
   checkTapMemory(function, "taps", taps, dst);
@@ -69,7 +69,7 @@ void filterSeparably(const Src& src, const Dst& dst, const RowForm& rowForm, con
   using Real = RealOf<ValueOf<Src>, RowForm, ColumnForm>;
   const auto rowTaps = rowStencil<Real>(function, "rowTaps", rowForm);
   const auto columnTaps = asColumn(rowStencil<Real>(function, "columnTaps", columnForm));
-  checkCall<Exec, MakeVec<Real, channel_count<ValueOf<Src>>>>(function, src, dst, extentOf(src));
+  checkCall<Exec, MakeVec<Real, channel_count<ValueOf<Src>>>, Sizes::ragged>(function, src, dst, extentOf(src));
   if (isEmpty(extentOf(dst))) return;
   checkApart(function, {"src"}, src, rowTaps.inputsOf(columnTaps.inputsOf(wholeOf(src))), dst);
   checkTapMemory(function, "rowTaps", rowTaps, dst);

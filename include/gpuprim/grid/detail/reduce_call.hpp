@@ -21,7 +21,8 @@ auto checkedAccumulator(const char* function, const Src& src, const Dst& dst, co
                 "gpuprim: pass a reducer that takes the source's values, such as Sum{} or Reduction{identity, op}");
   if constexpr (requires { reducer.op; }) checkReach<Exec, decltype(R::op)>();
   const auto accumulator = reducer.template accumulatorFor<T>();
-  checkCall<Exec, decltype(accumulator.finish(accumulator.start()))>(function, src, dst, result);
+  checkCall<Exec, decltype(accumulator.finish(accumulator.start())), Sizes::ragged>(function, src, dst, result);
+  checkUniform<Dst>();
   checkApart(function, {"src"}, src, wholeOf(src), dst);
   return accumulator;
 }
@@ -57,6 +58,7 @@ void launchReduction(const char* function, const Src& src, const Accumulator& ac
 /// Reduces each image, or with `PerRow` each of its rows.
 template <class Policy, bool PerRow, Readable Src, Images Dst, class R, Executor Exec>
 void reduceAreas(const char* function, const Src& src, const Dst& dst, const R& reducer, const Exec& executor) {
+  if constexpr (PerRow) checkUniform<Src>();
   const int images = countOf(src);
   const Extent list = dst.cols == 1 ? Extent{images, 1, 1} : Extent{1, images, 1};
   const Extent result = PerRow ? Extent{src.rows, 1, images} : list;
@@ -90,6 +92,7 @@ void reduceImages(const char* function, const Src& src, Dst& dst, const R& reduc
 /// Reduces the rows of each image, or each run of planes, to one image of `dst`.
 template <class Policy, Layers Kind, Readable Src, Images Dst, class R, Executor Exec>
 void reduceLayers(const char* function, const Src& src, const Dst& dst, const R& reducer, const Exec& executor) {
+  checkUniform<Src>();
   constexpr bool of_rows = Kind == Layers::rows;
   const Extent result = of_rows ? Extent{1, src.cols, countOf(src)} : Extent{src.rows, src.cols, countOf(dst)};
   const auto accumulator = checkedAccumulator<Exec>(function, src, dst, reducer, result);

@@ -38,7 +38,11 @@ struct TransposeTile {
   GPUPRIM_HD void operator()(const Block& block, Shared& shared) const {
     const auto& in = itemOf(src, block.item);
     const auto& out = itemOf(dst, block.item);
-    const Rect region = regionOf(block, in);
+    Rect region = regionOf(block, in);
+    if constexpr (Ragged<Src> || Ragged<Dst>) {
+      region.width = lesser(region.width, out.rows - region.x);
+      region.height = lesser(region.height, out.cols - region.y);
+    }
     if (region.width <= 0 || region.height <= 0) return;
 
     stage<StageShape<tile, tile, granule>>(block, in, {region.x, region.y, region.width, region.height},

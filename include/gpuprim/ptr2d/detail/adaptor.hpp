@@ -23,13 +23,21 @@ struct Adaptor : Extent {
   static constexpr Reach reach = commonReach(reach_of<Inputs>...);
   static constexpr std::size_t element_bytes = largest_element_bytes<Inputs...>;
   static constexpr bool has_border = (Bordered<Inputs> && ...);
+  static constexpr bool is_ragged = (Ragged<Inputs> || ...);
 
   GPUPRIM_HD explicit Adaptor(Extent extent) : Extent(extent) {}
 };
 
+template <Images... Ps>
+constexpr void checkUniform() {
+  static_assert(!(Ragged<Ps> || ...),
+                "gpuprim: this needs images of one size; resize the ragged batch, or copy it into a padded one");
+}
+
 /// The extent of inputs that are used side by side. A single image is shared by all items of a batch.
 template <Images First, Images... Rest>
 Extent commonExtent(const char* function, const First& first, const Rest&... rest) {
+  checkUniform<First, Rest...>();
   Extent common = extentOf(first);
   [[maybe_unused]] bool batched = Batch<First>;
   [[maybe_unused]] const auto join = [&](Extent next, bool nextBatched) {

@@ -1,0 +1,240 @@
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <gpuprim/core/launch.hpp>
+#include <gpuprim/grid/detail/check.hpp>
+#include <gpuprim/ptr2d/batch.hpp>
+
+GPUPRIM_STRICT_CALLS_BEGIN
+namespace gpuprim::detail {
+
+/// A value's bin, or `count` if it has none.
+class EvenBins {
+ public:
+  EvenBins(int count, double low, double high)
+      : count_(count), low_(low), high_(high), width_(high - low), perWidth_(1 / width_) {}
+
+  GPUPRIM_HD int count() const { return count_; }
+
+  template <Scalar T>
+  GPUPRIM_HD int operator()(T scalar) const {
+    const auto value = static_cast<double>(arithmetic(scalar));
+    if (!(value >= low_ && value < high_)) return count_;
+    // The nearest edge, and then the side of it, so that the rounded reciprocal does no harm.
+    const double scaled = (value - low_) * count_;
+    const double edge = std::rint(scaled * perWidth_);
+    return lesser(static_cast<int>(edge) - (edge * width_ > scaled ? 1 : 0), count_ - 1);
+  }
+
+ private:
+  int count_;
+  double low_;
+  double high_;
+  double width_;
+  double perWidth_;
+};
+
+/// Shares the pixels of each image among `parts` blocks, in rounds of `packets_per_thread` packets for each thread.
+template <class Policy, Readable Src>
+class PixelShares {
+ public:
+  explicit PixelShares(Extent extent)
+      : packets_(greater(extent.cols / length, 1)),
+        tail_(greater(extent.cols % length, 1)),
+        elements_(greater(extent.cols, 1)) {
+    // About what a large GPU runs at once, and enough that no part overflows a 32-bit count.
+    constexpr int enough_threads = 132 * 1024;
+    const std::int64_t pixels = std::int64_t{extent.rows} * extent.cols;
+    const auto rounds = divideUp<std::int64_t>(pixels, round * length);
+    const auto wanted = lesser<std::int64_t>(rounds, enough_threads / Policy::threads / extent.count);
+    parts_ = static_cast<int>(clamp<std::int64_t>(wanted, (pixels >> 31) + 1, highest<int>));
+  }
+
+  GPUPRIM_HD int parts() const { return parts_; }
+
+  /// Calls `use(value, weight)` for one thread of one part. The weight is 1, or 0 for a value that does not count.
+  template <Source In, class Use>
+  GPUPRIM_HD void forEach(const In& image, int part, int thread, const Use& use) const {
+    const bool inPackets = length > 1 && !Ragged<In> && image.cols >= length && packetsAligned<length>(image);
+    if (inPackets) forEachRun<length>(image, 0, packets_, part, thread, use);
+    const int left = inPackets ? packets_.divisor() * length : 0;
+    if (left < image.cols) forEachRun<1>(image, left, inPackets ? tail_ : elements_, part, thread, use);
+  }
+
+ private:
+  static constexpr int length = packet_length<largest_element_bytes<Src>>;
+  static constexpr int in_flight = Policy::packets_per_thread;
+  static constexpr int round = Policy::threads * in_flight;
+  // Rows are grouped in bands, within which the number of a run fits an int.
+  static constexpr int max_band_runs = 1 << 30;
+
+  template <int Length, Source In, class Use>
+  GPUPRIM_HD void forEachRun(const In& image, int left, const FastDivisor& perRow, int part, int thread,
+                             const Use& use) const {
+    const int bandRows = greater(perRow.divide(max_band_runs).quotient, 1);
+    for (int top = 0; top < image.rows; top += lesser(bandRows, image.rows - top)) {
+      const int runs = lesser(bandRows, image.rows - top) * perRow.divisor();
+      GPUPRIM_NO_UNROLL
+      for (std::int64_t start = std::int64_t{part} * round; start < runs; start += std::int64_t{parts_} * round) {
+        // Runs past the end load the last again, because a branch would make the loads wait for each other.
+        Array<Packet<ValueOf<In>, Length>, in_flight> loaded;
+        Array<bool, in_flight> valid;
+        GPUPRIM_UNROLL
+        for (int i = 0; i < in_flight; ++i) {
+          const int run = static_cast<int>(start) + i * Policy::threads + thread;
+          const Division at = perRow.divide(lesser(run, runs - 1));
+          const int x = left + at.remainder * Length;
+          valid[i] = run < runs && (!Ragged<In> || x < image.cols);
+          loaded[i] = loadRun<Length>(image, top + at.quotient, Ragged<In> ? lesser(x, image.cols - 1) : x);
+        }
+        issueLoads();
+        GPUPRIM_UNROLL
+        for (int i = 0; i < in_flight; ++i) {
+          GPUPRIM_UNROLL
+          for (int j = 0; j < Length; ++j) useSelected(loaded[i][j], valid[i], use);
+        }
+      }
+    }
+  }
+
+  template <class Value, class Use>
+  GPUPRIM_HD static void useSelected(const Value& value, bool selected, const Use& use) {
+    if constexpr (is_masked<Value>) {
+      useSelected(value.value, selected && value.selected, use);
+    } else {
+      use(value, selected ? 1U : 0U);
+    }
+  }
+
+  FastDivisor packets_;
+  FastDivisor tail_;
+  FastDivisor elements_;
+  int parts_;
+};
+
+/// Counts in shared memory, and stores the counts of part p in row p of `dst`. Each lane of a warp has a copy of the
+/// counters in its own bank, where there is room, so that equal values do not queue.
+template <class Policy, Readable Src, Images Dst>
+class HistogramTile {
+  /// Bytes are counted by value, and the counts sorted into bins afterwards.
+  static constexpr bool by_value = sizeof(typename Unmasked<ValueOf<Src>>::type) == 1;
+  static constexpr int most_counters = 8192;
+
+ public:
+  static constexpr int threads = Policy::threads;
+  static constexpr bool awaits_predecessor = true;
+  static constexpr bool precedes_small_launch = true;
+  static constexpr int most_bins = most_counters / 2;
+  using Shared = SharedBytes;
+
+  HistogramTile(const Src& src, const Dst& dst, const EvenBins& bins, const PixelShares<Policy, Src>& shares)
+      : src_(src), dst_(dst), bins_(bins), shares_(shares), cells_(by_value ? 256 : bins.count() + 1) {
+    // A small image is not worth clearing and adding up many copies.
+    const std::int64_t worthwhile = std::int64_t{src.rows} * src.cols / shares.parts() / 4;
+    const auto copies = clamp<std::int64_t>(lesser<std::int64_t>(worthwhile, most_counters) / cells_, 1, 32);
+    copyShift_ = std::bit_width(static_cast<unsigned>(copies)) - 1;
+  }
+
+  TileGrid grid() const { return {shares_.parts(), 1, countOf(src_)}; }
+  int sharedBytes() const { return counterCount() * int{sizeof(unsigned)}; }
+
+  template <class Block>
+  GPUPRIM_HD void operator()(const Block& block, Shared& shared) const {
+    auto* counters = reinterpret_cast<unsigned*>(shared.data());
+    unsigned* totals = counters + (cells_ << copyShift_);
+    const int copies = 1 << copyShift_;
+    block.phase([&](int thread) {
+      for (int i = thread * 4; i < counterCount(); i += threads * 4) Packet<unsigned, 4>{}.store(counters + i);
+    });
+    awaitPredecessor<HistogramTile>();
+    block.phase([&](int thread) {
+      unsigned* own = counters + (thread & (copies - 1));
+      const int cellBytes = copies * int{sizeof(unsigned)};
+      shares_.forEach(itemOf(src_, block.item), block.x, thread, [&](T value, unsigned weight) {
+        block.atomicAdd(*advanceBytes(own, cellOf(value) * cellBytes), weight);
+      });
+    });
+    block.phase([&](int thread) {
+      const int group = lesser(copies, 8);
+      for (int first = thread * group; first < cells_ * copies; first += threads * group) {
+        unsigned sum = 0;
+        // Threads start in different banks.
+        GPUPRIM_UNROLL
+        for (int i = 0; i < 8; ++i) sum += i < group ? counters[first + ((thread / 4 + i) & (group - 1))] : 0;
+        block.atomicAdd(totals[binOf(first >> copyShift_)], sum);
+      }
+    });
+    block.phase([&](int thread) {
+      for (int bin = thread; bin < bins_.count(); bin += threads) {
+        store(itemOf(dst_, block.item), block.x, bin, static_cast<long long>(totals[bin]));
+      }
+    });
+  }
+
+ private:
+  using T = typename Unmasked<ValueOf<Src>>::type;
+
+  /// The copies of all cells, then a total for each bin and one for the values outside.
+  GPUPRIM_HD int counterCount() const { return alignUp((cells_ << copyShift_) + bins_.count() + 1, 4); }
+
+  GPUPRIM_HD int cellOf(T value) const {
+    if constexpr (by_value) {
+      return static_cast<uchar>(value);
+    } else {
+      return bins_(value);
+    }
+  }
+
+  GPUPRIM_HD int binOf(int cell) const {
+    if constexpr (by_value) {
+      return bins_(static_cast<T>(cell));
+    } else {
+      return cell;
+    }
+  }
+
+  Src src_;
+  Dst dst_;
+  EvenBins bins_;
+  PixelShares<Policy, Src> shares_;
+  int cells_;
+  int copyShift_ = 0;
+};
+
+/// For more bins than shared memory holds: adds to one row of counts for each image.
+template <class Policy, Readable Src>
+struct WideHistogramTile {
+  static constexpr int threads = Policy::threads;
+  using Shared = NoShared;
+
+  Src src;
+  BatchPtr<PtrStepSz<long long>> counts;
+  EvenBins bins;
+  PixelShares<Policy, Src> shares;
+
+  TileGrid grid() const { return {shares.parts(), 1, counts.count}; }
+
+  template <class Block>
+  GPUPRIM_HD void operator()(const Block& block, Shared& /*shared*/) const {
+    block.phase([&](int thread) {
+      // Equal neighbours are added together, or a flat image would queue at one address.
+      int current = 0;
+      long long pending = 0;
+      const auto flush = [&] {
+        if (current < bins.count() && pending > 0) block.atomicAdd(counts[block.item](0, current), pending);
+      };
+      shares.forEach(itemOf(src, block.item), block.x, thread, [&](auto value, unsigned weight) {
+        const int bin = bins(value);
+        if (bin != current) flush();
+        pending = bin == current ? pending + weight : weight;
+        current = bin;
+      });
+      flush();
+    });
+  }
+};
+
+}  // namespace gpuprim::detail
+GPUPRIM_STRICT_CALLS_END

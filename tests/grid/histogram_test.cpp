@@ -1,0 +1,77 @@
+#include <gpuprim/grid/histogram.hpp>
+#include <gpuprim/ptr2d/mask.hpp>
+
+#include "support/image.hpp"
+#include "support/opencv.hpp"
+
+using namespace gpuprim;
+using namespace test;
+
+namespace {
+
+/// All numbers are such that this is exact.
+Values histogramOf(const Values& image, const Values& mask, int bins, HistogramRange range) {
+  Values counts(1, bins);
+  for (std::size_t i = 0; i < image.data.size(); ++i) {
+    const double value = image.data[i];
+    if (mask.data[i] == 0 || value < range.low || value >= range.high) continue;
+    counts.at(0, static_cast<int>((value - range.low) * bins / (range.high - range.low))) += 1;
+  }
+  return counts;
+}
+
+template <class T, class Policy>
+void checkRandomHistograms(int low, int high) {
+  Random random(sizeof(T));
+  for (int round = 0; round < 12; ++round) {
+    const int rows = random.side(60);
+    const int cols = random.side(150);
+    const int bins = round % 4 == 0 ? random.between(4000, 9000) : random.side(300);
+    const HistogramRange range{1.0 * random.between(low, 0), 1.0 * random.between(1, high)};
+    CAPTURE(round, rows, cols, bins, range.low, range.high);
+    const Values values = randomValues<T>(random, 2 * rows, cols);
+    const Values selected = random.values(rows, cols, 1, 0, 3);
+    const Layout layout = random.layout(cols);
+    const Image<T> src(values, layout);
+    const Image<uchar> mask(selected, layout);
+    const Image<int> counts(2, bins, random.layout(bins));
+    Runner{round % 2 == 0}([&](auto exec) {
+      gridHistogram<Policy>(maskPtr(splitRows(src.view(), 2), mask.view()), splitRows(counts.view(), 2), range, exec);
+    });
+    for (int i = 0; i < 2; ++i) {
+      REQUIRE_VALUES(counts.read().crop(i, 0, 1, bins),
+                     histogramOf(values.crop(i * rows, 0, rows, cols), selected, bins, range));
+    }
+  }
+}
+
+}  // namespace
+
+TEST_CASE("masked histograms match the reference") {
+  checkRandomHistograms<schar, CopyPolicy<32, 2>>(-140, 140);
+  checkRandomHistograms<__half, CopyPolicy<96, 3>>(-20, 20);
+}
+
+TEST_CASE("a histogram of bytes, flat or not") {
+  Random random(51);
+  const Values values = GENERATE(true, false) ? random.values(260, 517, 1, 0, 255) : Values(260, 517, 1, 200);
+  const Image<uchar> src(values, {0, 11});
+  const Image<int> counts(1, 256);
+  gridHistogram(src.view(), counts.view(), {}, executor());
+  CHECK_VALUES(counts.read(), histogramOf(values, Values(260, 517, 1, 1), 256, {}));
+#if defined(GPUPRIM_TEST_OPENCV)
+  gridHistogram(src.view(), counts.view().roi({0, 0, 8, 1}), {10, 222}, executor());
+  CHECK_VALUES(counts.read().crop(0, 0, 1, 8), opencv::calcHist(values, 8, 8, 10, 222));
+#endif
+  gridHistogram(src.view().roi({0, 0, 0, 0}), counts.view(), {}, executor());
+  CHECK_VALUES(counts.read(), Values(1, 256));
+  CHECK_REFUSED("must be finite and not empty", gridHistogram(src.view(), counts.view(), {3, 3}, exec));
+  CHECK_REFUSED("must be finite and not empty", gridHistogram(src.view(), counts.view(), {0, INFINITY}, exec));
+}
+
+TEST_CASE("a value on an edge is in the bin that starts there, and NaN is in none") {
+  const Image<float> src(Values{{0, 49, 48.999, 97.999, 98, NAN, -INFINITY, -1e-30}});
+  const Image<int> counts(1, 2);
+  gridHistogram(src.view(), counts.view(), {0, 98}, executor());
+  CHECK_VALUES(counts.read(), {{2, 2}});
+}
