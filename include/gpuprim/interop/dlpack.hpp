@@ -71,7 +71,7 @@ inline ChannelType dlChannelType(const char* function, DlCode code, int bits) {
 
 /// Null strides mean a compact row-major tensor.
 template <DlTensor Tensor>
-Axis dlAxis(const Tensor& tensor, int index) {
+StridedAxis dlAxis(const Tensor& tensor, int index) {
   if (tensor.strides != nullptr) return {tensor.shape[index], tensor.strides[index]};
   constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max();
   std::int64_t stride = 1;
@@ -92,7 +92,7 @@ BatchPtr<ResidentPtr<T, Where>> dlBatch(const char* function, const Tensor& tens
            rowAxis == 0 ? "HxW or HxWxC" : "NxHxW or NxHxWxC");
   }
   if (tensor.shape == nullptr) refuse(function, "tensor's shape is null");
-  const Axis channels = tensor.ndim > channelAxis ? dlAxis(tensor, channelAxis) : Axis{};
+  const StridedAxis channels = tensor.ndim > channelAxis ? dlAxis(tensor, channelAxis) : StridedAxis{};
   if (channels.size < 1 || channels.size > 4) {
     refuse(function, "tensor has ", channels.size, " channels in its last dimension, but an element type has 1 to 4");
   }
@@ -103,7 +103,7 @@ BatchPtr<ResidentPtr<T, Where>> dlBatch(const char* function, const Tensor& tens
   void* const first = tensor.data == nullptr ? nullptr : static_cast<std::byte*>(tensor.data) + tensor.byte_offset;
   const auto batch = stridedBatch(function, "tensor", static_cast<T*>(first),
                                   {.unitBytes = sizeof(T) / static_cast<std::size_t>(channels.size),
-                                   .items = rowAxis == 0 ? Axis{} : dlAxis(tensor, 0),
+                                   .items = rowAxis == 0 ? StridedAxis{} : dlAxis(tensor, 0),
                                    .rows = dlAxis(tensor, rowAxis),
                                    .cols = dlAxis(tensor, rowAxis + 1),
                                    .channels = channels});

@@ -27,7 +27,7 @@ template <class Span>
   requires PlainMdspan<Span, 2> || PlainMdspan<Span, 3>
 auto mdspanBatch(const char* function, const Span& span) {
   const auto axis = [&](std::size_t index) {
-    return Axis{static_cast<std::int64_t>(span.extent(index)), static_cast<std::int64_t>(span.stride(index))};
+    return StridedAxis{static_cast<std::int64_t>(span.extent(index)), static_cast<std::int64_t>(span.stride(index))};
   };
   constexpr std::size_t rank = Span::rank();
   // A layout may put its first element at an offset.
@@ -39,7 +39,7 @@ auto mdspanBatch(const char* function, const Span& span) {
   }
   return stridedBatch(function, "span", first,
                       {.unitBytes = sizeof(*first),
-                       .items = rank == 3 ? axis(0) : Axis{},
+                       .items = rank == 3 ? axis(0) : StridedAxis{},
                        .rows = axis(rank - 2),
                        .cols = axis(rank - 1)});
 }

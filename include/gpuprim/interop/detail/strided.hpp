@@ -16,7 +16,7 @@ View checkedView(const char* function, const char* argument, const View& view) {
   return view;
 }
 
-struct Axis {
+struct StridedAxis {
   std::int64_t size = 1;
   std::int64_t stride = 0;
 };
@@ -24,16 +24,16 @@ struct Axis {
 /// An array of up to four dimensions, whose strides count units of `unitBytes`.
 struct StridedShape {
   std::size_t unitBytes;
-  Axis items{};
-  Axis rows{};
-  Axis cols{};
-  Axis channels{};
+  StridedAxis items{};
+  StridedAxis rows{};
+  StridedAxis cols{};
+  StridedAxis channels{};
 };
 
 /// The array as a batch. Strides that no element depends on are ignored, as producers leave anything in them.
 template <Element T>
 BatchPtr<PtrStepSz<T>> stridedBatch(const char* function, const char* argument, T* data, const StridedShape& shape) {
-  const auto sizeOf = [&](Axis axis, const char* name) {
+  const auto sizeOf = [&](StridedAxis axis, const char* name) {
     if (axis.size < 0 || axis.size > max_image_side) {
       refuse(function, argument, " has ", axis.size, " ", name, ", but a size must be between 0 and ", max_image_side);
     }
@@ -43,7 +43,7 @@ BatchPtr<PtrStepSz<T>> stridedBatch(const char* function, const char* argument, 
   PtrStepSz<T> first(sizeOf(shape.rows, "rows"), sizeOf(shape.cols, "columns"), data);
   if (count == 0 || first.rows == 0 || first.cols == 0) return {first, count, 0};
 
-  const auto checkAdjacent = [&](Axis axis, const char* name, std::int64_t stride) {
+  const auto checkAdjacent = [&](StridedAxis axis, const char* name, std::int64_t stride) {
     if (axis.size > 1 && axis.stride != stride) {
       refuse(function, argument, " has a ", name, " stride of ", axis.stride, ", but it must be ", stride,
              ": a row can have no gaps");
@@ -52,7 +52,7 @@ BatchPtr<PtrStepSz<T>> stridedBatch(const char* function, const char* argument, 
   checkAdjacent(shape.channels, "channel", 1);
   checkAdjacent(shape.cols, "column", shape.channels.size);
 
-  const auto bytesOf = [&](Axis axis, const char* name) {
+  const auto bytesOf = [&](StridedAxis axis, const char* name) {
     const auto most = static_cast<std::int64_t>(max_span_bytes / shape.unitBytes);
     if (axis.stride < 0 || axis.stride > most) {
       refuse(function, argument, " has a ", name, " stride of ", axis.stride, ", but it must be between 0 and ", most);
