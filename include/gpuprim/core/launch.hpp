@@ -86,6 +86,9 @@ template <Launchable Body>
 void launch(const char* function, const Body& body, TileGrid grid, const Host& executor) {
   const TileOrder tiles(function, grid);
   const std::size_t sharedBytes = greater(sharedBytesOf(body), sizeof(SharedBytes));
+  if (sharedBytes > std::size_t{max_shared_bytes}) {  // So that it shows without a GPU, too.
+    refuse(function, "a block needs ", sharedBytes, " bytes of shared memory, but may have ", max_shared_bytes);
+  }
 #if defined(_OPENMP)
   const int workers = lesser(omp_get_max_threads(), tiles.count());
 #else
