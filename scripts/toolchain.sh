@@ -82,6 +82,22 @@ set_up_tools() {
   if have ninja; then export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}; fi
 }
 
+# One version, because each formats and warns differently; and a recent one, whose clang-tidy skips system headers.
+clang_version=22
+
+# set_up_clang TOOL...
+set_up_clang() {
+  local tool
+  PATH=$root/build/clang-tools/bin:$PATH
+  for tool in "$@"; do
+    [[ $("$tool" --version 2>/dev/null) == *"version $clang_version."* ]] && continue
+    # The compiler's package has the built-in headers, such as stddef.h, which clang-tidy needs too.
+    conda_install "$root/build/clang-tools" clang-tools=$clang_version clang-$clang_version ||
+      die "please install $tool, version $clang_version"
+    hash -r
+  done
+}
+
 run_cmake() {
   local extra
   read -ra extra <<<"${GPUPRIM_CMAKE_ARGS:-}"

@@ -126,8 +126,15 @@ void callTheRest() {
 int main() try {
   callTheRest();
   callStaged<uchar>();
-#if !defined(GPUPRIM_TEST_NARROW_ONLY)
+#if !defined(__CUDACC__) || !defined(GPUPRIM_TEST_QUICK)
   callStaged<MakeVec<double, 4>>();
+#endif
+#if !defined(__CUDACC__) && !defined(GPUPRIM_TEST_QUICK)
+  // Default tiles shrink in steps, and these are the widest elements before each.
+  callStaged<float>();
+  callStaged<float2>();
+  callStaged<float3>();
+  callStaged<float4>();
 #endif
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
