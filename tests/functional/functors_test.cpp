@@ -35,6 +35,10 @@ TEST_CASE("thresholds compare strictly, and NaN is never above") {
   CHECK_VALUES((transformed<float, float>(values, ThresholdTruncate{5})), {{-1, 5, 5, NAN}});
   CHECK_VALUES((transformed<float, float>(values, ThresholdToZero{5})), {{0, 0, 5.5, 0}});
   CHECK_VALUES((transformed<float, float>(values, ThresholdToZeroInverse{5})), {{-1, 5, 0, NAN}});
+  CHECK_VALUES((transformed<float, uchar>(values, InRange{-1, 5})), {{255, 255, 0, 0}});
+  const InRange box{uchar3{1, 2, 3}, uchar3{4, 5, 6}};
+  CHECK(box(uchar3{1, 5, 4}) == 255);
+  CHECK(box(uchar3{1, 5, 7}) == 0);
   CHECK(ThresholdTruncate{127.5}(uchar{200}) == 127);
   CHECK(Threshold{0x1p24F}((1 << 24) + 1) == 255);
   CHECK(Threshold{-1}(0U) == 255);

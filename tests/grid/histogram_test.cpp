@@ -54,7 +54,8 @@ TEST_CASE("masked histograms match the reference") {
 
 TEST_CASE("a histogram of bytes, flat or not") {
   Random random(51);
-  const Values values = GENERATE(true, false) ? random.values(260, 517, 1, 0, 255) : Values(260, 517, 1, 200);
+  Values values = GENERATE(true, false) ? random.values(260, 517, 1, 0, 255) : Values(260, 517, 1, 200);
+  for (int i = 0; i < 16; ++i) values.at(16 * i, 17 * i) = 7;
   const Image<uchar> src(values, {0, 11});
   const Image<int> counts(1, 256);
   gridHistogram(src.view(), counts.view(), {}, executor());

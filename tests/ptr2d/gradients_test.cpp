@@ -47,6 +47,7 @@ TEST_CASE("lazy derivatives match the reference") {
     const Values scharr{{-3, 0, 3}, {-10, 0, 10}, {-3, 0, 3}};
     expect(sobelXPtr(src, 0.125), sobel);
     expect(sobelYPtr(src, 0.125), sobel.transposed());
+    expect(derivYPtr(src), {{0, -1, 0}, {0, 0, 0}, {0, 1, 0}});
     expect(scharrXPtr(src), scharr);
     expect(scharrYPtr(src), scharr.transposed());
     expect(laplacianPtr(src), {{0, 1, 0}, {1, -4, 1}, {0, 1, 0}});

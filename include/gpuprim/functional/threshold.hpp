@@ -1,8 +1,9 @@
-// The five thresholds of cv::threshold, applied to each channel. NaN is never above a level.
+// The five thresholds of cv::threshold, applied to each channel, and cv::inRange. NaN is never above a level.
 #pragma once
 
 #include <cmath>
 #include <gpuprim/util/saturate_cast.hpp>
+#include <gpuprim/util/vec_math.hpp>
 #include <gpuprim/util/vec_traits.hpp>
 #include <type_traits>
 
@@ -82,7 +83,26 @@ struct ThresholdToZeroInverse {
   }
 };
 
+/// 255 where every channel lies from `low` to `high`, both included, and else 0: cv::inRange. NaN is in no range.
+template <Pixel Bound>
+struct InRange {
+  Bound low;
+  Bound high;
+
+  template <MatchingPixels<Bound> T>
+  GPUPRIM_HD uchar operator()(const T& pixel) const {
+    const auto within = [](auto value, auto from, auto to) {
+      return !std::isnan(saturate_cast<float>(value)) && !detail::isAbove(from, value) && !detail::isAbove(value, to)
+                 ? 1
+                 : 0;
+    };
+    const auto flags = mapChannels(within, pixel, low, high);
+    return detail::sumOfChannels(flags) == channel_count<std::remove_const_t<decltype(flags)>> ? 255 : 0;
+  }
+};
+
 // clang-format off
+template <class Bound> InRange(Bound, Bound) -> InRange<Bound>;
 template <class Level> Threshold(Level) -> Threshold<Level>;
 template <class Level, class High> Threshold(Level, High) -> Threshold<Level, High>;
 template <class Level> ThresholdInverse(Level) -> ThresholdInverse<Level>;

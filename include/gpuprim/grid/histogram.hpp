@@ -7,17 +7,17 @@
 #include <gpuprim/grid/detail/scratch_images.hpp>
 #include <gpuprim/grid/reduce_policy.hpp>
 
-#ifndef X_A
-#define X_A 2
-#define X_B 16
-#define X_C 9
-#endif
 namespace gpuprim {
 
 /// The values from `low` up to, but not including, `high`.
 struct HistogramRange {
   double low = 0;
   double high = 256;
+
+  HistogramRange() = default;
+
+  template <Scalar Low, Scalar High>
+  HistogramRange(Low from, High to) : low(saturate_cast<double>(from)), high(saturate_cast<double>(to)) {}
 };
 
 template <class T>
@@ -56,8 +56,8 @@ void histogram(const Src& src, const Dst& dst, HistogramRange range, const Exec&
   const Extent extent{shares.parts(), dst.cols, countOf(src)};
   withScratchImages<unsigned>(function, src, wholeOf(src), dst, extent, executor, [&](const Parts& parts) {
     run(HistogramTile<Policy, Src, Parts>(src, parts, bins, shares));
-    run(ReduceAcrossTile<ReduceAcrossPolicy<X_A, X_B, X_C>, Layers::rows, Parts, SumOf<unsigned>, Dst>(parts, {}, dst,
-                                                                                                       parts.rows, 1));
+    run(ReduceAcrossTile<ReduceAcrossPolicy<2, 16, 9>, Layers::rows, Parts, SumOf<unsigned>, Dst>(parts, {}, dst,
+                                                                                                  parts.rows, 1));
   });
 }
 

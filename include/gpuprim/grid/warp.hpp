@@ -9,7 +9,7 @@ namespace gpuprim {
 
 /// T is the type of the source's values. Larger ones get smaller tiles, so that a turned one fits shared memory.
 template <class T>
-struct WarpTuning : std::conditional_t<sizeof(T) <= 4, FilterPolicy<64, 32, 2>, FilterPolicy<32, 16, 1>> {};
+struct WarpTuning : std::conditional_t<sizeof(T) <= 4, FilterPolicy<32, 32, 2>, FilterPolicy<32, 16, 1>> {};
 
 namespace detail {
 

@@ -17,8 +17,12 @@ struct SmoothedDifference {
       return AlongX ? mapChannels([](auto a, auto b) { return a - b; }, at(across, 1), at(across, -1))
                     : mapChannels([](auto a, auto b) { return a - b; }, at(1, across), at(-1, across));
     };
-    return mapChannels([](auto before, auto middle, auto after) { return Side * (before + after) + Middle * middle; },
-                       step(-1), step(0), step(1));
+    if constexpr (Side == 0) {
+      return step(0);
+    } else {
+      return mapChannels([](auto before, auto middle, auto after) { return Side * (before + after) + Middle * middle; },
+                         step(-1), step(0), step(1));
+    }
   }
 };
 
@@ -76,6 +80,17 @@ auto derivative(const Src& src, double scale) {
 
 // As cv::Sobel, cv::Scharr and cv::Laplacian with their smallest kernels, times `scale`. The channels are unrounded
 // floats, or doubles for 32-bit integers and doubles.
+
+/// The right neighbour minus the left one.
+template <Readable Src>
+auto derivXPtr(const Src& src, double scale = 1) {
+  return detail::derivative<detail::SmoothedDifference<0, 1, true>>(src, scale);
+}
+
+template <Readable Src>
+auto derivYPtr(const Src& src, double scale = 1) {
+  return detail::derivative<detail::SmoothedDifference<0, 1, false>>(src, scale);
+}
 
 template <Readable Src>
 auto sobelXPtr(const Src& src, double scale = 1) {

@@ -7,6 +7,9 @@
 #include <gpuprim/grid/detail/check.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
 
+#ifndef X_P
+#define X_P 4
+#endif
 GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
@@ -54,7 +57,20 @@ class PixelShares {
 
   GPUPRIM_HD int parts() const { return parts_; }
 
-  /// Calls `use(value, weight)` for one thread of one part. The weight is 1, or 0 for a value that does not count.
+  /// Asks for what a thread loads first. Finding an image in a strided batch reads no memory.
+  GPUPRIM_HD void prefetchFor(const Src& src, int item, int part, int thread) const {
+    if constexpr (Pitched<ItemOf<Src>> && (!Batch<Src> || is_strided_batch<Src>)) {
+      const auto& image = itemOf(src, item);
+      GPUPRIM_UNROLL
+      for (int i = 0; i < X_P; ++i) {
+        const Division at =
+            packets_.divide((part + i / in_flight * parts_) * round + i % in_flight * Policy::threads + thread);
+        if (at.quotient < image.rows) prefetch(&image.pitchedMemory()(at.quotient, at.remainder * length));
+      }
+    }
+  }
+
+  /// Calls `use(value, weight)` for one thread of one part. The weight is how often the value counts, if at all.
   template <Source In, class Use>
   GPUPRIM_HD void forEach(const In& image, int part, int thread, const Use& use) const {
     const bool inPackets = length > 1 && !Ragged<In> && image.cols >= length && packetsAligned<length>(image);
@@ -90,6 +106,12 @@ class PixelShares {
           loaded[i] = loadRun<Length>(image, top + at.quotient, Ragged<In> ? lesser(x, image.cols - 1) : x);
         }
         issueLoads();
+        if constexpr (Length == widest_access && std::integral<ValueOf<In>> && sizeof(ValueOf<In>) == 1) {
+          if (valid[in_flight - 1] && allEqual(loaded)) {
+            use(loaded[0][0], unsigned{in_flight * Length});
+            continue;
+          }
+        }
         GPUPRIM_UNROLL
         for (int i = 0; i < in_flight; ++i) {
           GPUPRIM_UNROLL
@@ -97,6 +119,18 @@ class PixelShares {
         }
       }
     }
+  }
+
+  /// As in the flat parts of an image.
+  template <std::integral Byte>
+  GPUPRIM_HD static bool allEqual(const Array<Packet<Byte, widest_access>, in_flight>& packets) {
+    const unsigned first = static_cast<uchar>(packets[0][0]) * 0x01010101U;
+    unsigned differences = 0;
+    GPUPRIM_UNROLL
+    for (int i = 0; i < in_flight * 4; ++i) {
+      differences |= __builtin_bit_cast(Packet<unsigned, 4>, packets[i / 4])[i % 4] ^ first;
+    }
+    return differences == 0;
   }
 
   template <class Value, class Use>
@@ -134,7 +168,7 @@ class HistogramTile {
     // A small image is not worth clearing and adding up many copies.
     const std::int64_t worthwhile = std::int64_t{src.rows} * src.cols / shares.parts() / 4;
     const auto copies = clamp<std::int64_t>(lesser<std::int64_t>(worthwhile, most_counters) / cells_, 1, 32);
-    copyShift_ = std::bit_width(static_cast<unsigned>(copies)) - 1;
+    copyShift_ = static_cast<int>(std::bit_width(static_cast<unsigned>(copies))) - 1;
   }
 
   TileGrid grid() const { return {shares_.parts(), 1, countOf(src_)}; }
@@ -146,6 +180,7 @@ class HistogramTile {
     unsigned* totals = counters + (cells_ << copyShift_);
     const int copies = 1 << copyShift_;
     block.phase([&](int thread) {
+      shares_.prefetchFor(src_, block.item, block.x, thread);
       for (int i = thread * 4; i < counterCount(); i += threads * 4) Packet<unsigned, 4>{}.store(counters + i);
     });
     awaitPredecessor<HistogramTile>();

@@ -159,16 +159,19 @@ class WarpTile : public FilterTiling<Policy, ValueOf<Src>> {
 
   template <Source In>
   GPUPRIM_HD static void stageBox(const In& src, Rect box, const Staged& staged, int thread) {
-    const bool rowsInside = box.y >= 0 && box.y + box.height <= src.rows && packetsAligned<run_length>(src);
+    const bool rowsInside = box.y >= 0 && box.y + box.height <= src.rows;
     forEachColumn<Tiling::threads>(thread, box.width / run_length, [&](int column, int firstRow, int rowStep) {
       const int x = box.x + column * run_length;
       const auto put = [&](int row, const Packet<T, run_length>& run) { staged.set(box.y + row, x, run); };
-      if (rowsInside && x >= 0 && x + run_length <= src.cols) {
-        const auto load = [&](int row) { return loadPacket<run_length>(src, box.y + row, x); };
-        return moveRows<(sizeof(T) <= 4 ? 4 : 2)>(firstRow, rowStep, box.height, load, put);
-      }
-      const auto load = [&](int row) { return makePacket<run_length>([&](int i) { return src(box.y + row, x + i); }); };
-      moveRows<2>(firstRow, rowStep, box.height, load, put);
+      const bool inPackets = x >= 0 && x + run_length <= src.cols && packetsAligned<run_length>(src);
+      const auto loadInside = [&](int row) { return loadPacket<run_length>(src, box.y + row, x); };
+      if (rowsInside && inPackets)
+        return moveRows<(sizeof(T) <= 4 ? 4 : 2)>(firstRow, rowStep, box.height, loadInside, put);
+      const auto loadAnywhere = [&](int row) {
+        if (inPackets && inRange(box.y + row, src.rows)) return loadInside(row);
+        return makePacket<run_length>([&](int i) { return src(box.y + row, x + i); });
+      };
+      moveRows<1>(firstRow, rowStep, box.height, loadAnywhere, put);
     });
   }
 
