@@ -61,6 +61,11 @@ struct FarthestNeighbor {
   }
 };
 
+/// A functor in an unnamed namespace gives the adaptors around it a visibility that compilers may warn about.
+struct Unchanged {
+  GPUPRIM_HD uchar operator()(uchar value) const { return value; }
+};
+
 /// The functions whose shared memory grows with the element.
 template <class T>
 void callStaged() {
@@ -99,7 +104,7 @@ void callStaged() {
 void callTheRest() {
   const auto src = image<uchar>();
   auto dst = image<uchar>();
-  gridCopy(src, dst, exec);
+  gridCopy(splitRows(src, 2), onStore(splitRows(dst, 2), Unchanged{}), exec);
   gridTransform(zipPtr(src, src), dst, Maximum{}, exec);
 
   const Patches patches{{.kernel = 2}};

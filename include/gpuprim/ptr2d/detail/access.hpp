@@ -84,10 +84,28 @@ GPUPRIM_HD void storePacket(const P& dst, int y, int x, const Packet<Value, N>& 
   }
 }
 
+/// Hides a visitor's type. Under nvcc 12.9, a lambda that captures one of a type from an unnamed namespace, however
+/// indirectly, draws a warning about visibility.
+class FootprintVisitor {
+ public:
+  template <class Visit>
+  explicit FootprintVisitor(const Visit* visit)
+      : visit_(visit),
+        call_([](const void* erased, const Footprint& memory) { (*static_cast<const Visit*>(erased))(memory); }) {}
+
+  void operator()(const Footprint& memory) const { call_(visit_, memory); }
+
+ private:
+  const void* visit_;
+  void (*call_)(const void*, const Footprint&);
+};
+
 /// Calls `visit(Footprint)` for all memory that reading or writing `region` may touch, as far as P reports it.
 template <Images P, class Visit>
 void visitFootprints(const P& images, [[maybe_unused]] Rect region, [[maybe_unused]] const Visit& visit) {
-  if constexpr (requires { images.footprints(region, visit); }) images.footprints(region, visit);
+  if constexpr (requires { images.footprints(region, FootprintVisitor(&visit)); }) {
+    images.footprints(region, FootprintVisitor(&visit));
+  }
 }
 
 /// The same for an adaptor that gathers: any position in its `region` may touch any in `read` of its input.
