@@ -67,7 +67,8 @@ class Spaced {
   int step_ = cols_ * gp::channel_count<T> + gap_;
   int stride_ = rows_ * step_ + gap_;
   int length_ = count_ * stride_;
-  gp::Mat<Channel, gp::DeviceExecutor<Exec> ? gp::Reach::both : gp::Reach::cpu> memory_{1, length_};
+  // Not a Reach chosen by `DeviceExecutor<Exec> ? :`, which g++ 12 and 13 take as false here.
+  std::conditional_t<std::is_same_v<Exec, gp::Host>, gp::HostMat<Channel>, gp::MappedMat<Channel>> memory_{1, length_};
 };
 
 template <gp::Executor Exec>

@@ -76,3 +76,11 @@ TEST_CASE("a value on an edge is in the bin that starts there, and NaN is in non
   gridHistogram(src.view(), counts.view(), {0, 98}, executor());
   CHECK_VALUES(counts.read(), {{2, 2}});
 }
+
+TEST_CASE("narrow counts saturate, and 32-bit ones that might overflow are refused") {
+  const Image<uchar> narrow(1, 2);
+  gridHistogram(constantPtr(uchar{200}, 20, 20), narrow.view(), {}, executor());
+  CHECK_VALUES(narrow.read(), {{0, 255}});
+  const Image<int> counts(1, 2);
+  CHECK_REFUSED("needs counts of 64 bits", gridHistogram(constantPtr(uchar{0}, 50000, 50000), counts.view(), {}, exec));
+}

@@ -32,6 +32,13 @@ GPUPRIM_HD void issueLoads() {
 #endif
 }
 
+/// Lets the next kernel in the stream start. It still waits for this one before it touches memory.
+GPUPRIM_HD void releaseSuccessor() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
 /// A kernel may start before the one ahead of it in the stream has finished. This waits for that one, and then lets the
 /// next one start, unless both are large: its waiting blocks would crowd the first multiprocessors to fall idle. The
 /// launcher calls it first, unless a body says with `awaits_predecessor` that it does so before it touches memory.
@@ -41,7 +48,7 @@ GPUPRIM_HD void awaitPredecessor() {
   constexpr unsigned blocks_at_once = 800;
   constexpr bool next_is_small = requires { requires Body::precedes_small_launch; };
   asm volatile("griddepcontrol.wait;" ::: "memory");
-  if (next_is_small || gridDim.x <= blocks_at_once) asm volatile("griddepcontrol.launch_dependents;");
+  if (next_is_small || gridDim.x <= blocks_at_once) releaseSuccessor();
 #endif
 }
 

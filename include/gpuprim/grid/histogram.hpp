@@ -1,11 +1,9 @@
 #pragma once
 
-#include <gpuprim/functional/reducers.hpp>
 #include <gpuprim/grid/copy.hpp>
 #include <gpuprim/grid/detail/histogram_tile.hpp>
-#include <gpuprim/grid/detail/reduce_across_tile.hpp>
 #include <gpuprim/grid/detail/scratch_images.hpp>
-#include <gpuprim/grid/reduce_policy.hpp>
+#include <utility>
 
 namespace gpuprim {
 
@@ -21,9 +19,24 @@ struct HistogramRange {
 };
 
 template <class T>
-struct HistogramTuning : CopyPolicy<1024, 2> {};
+struct HistogramTuning : CopyPolicy<1024, 4> {};
 
 namespace detail {
+
+/// Memory that atomics can add to.
+template <class Dst>
+concept CountsInPlace = (InMemory<Dst> || is_strided_batch<Dst>) && AtomicInteger<ValueOf<Dst>>;
+
+template <class Policy, Readable Src, CountsInPlace Dst, Executor Exec>
+void countInto(const char* function, const Src& src, const Dst& counts, const EvenBins& bins, const Exec& executor) {
+  const auto run = [&](const auto& body) { launch(function, body, body.grid(), executor); };
+  using Body = HistogramTile<Policy, Src, Dst>;
+  const PixelShares<Policy, Src> shares(extentOf(src));
+  const bool wide = bins.count() > Body::most_bins;
+  if (wide || shares.parts() > 1) run(ClearTile<Dst>{counts});
+  if (wide) return run(WideHistogramTile<Policy, Src, Dst>{src, counts, bins, shares});
+  run(Body(src, counts, bins, shares));
+}
 
 template <class Policy, Readable Src, Images Dst, Executor Exec>
 void histogram(const Src& src, const Dst& dst, HistogramRange range, const Exec& executor) {
@@ -39,26 +52,18 @@ void histogram(const Src& src, const Dst& dst, HistogramRange range, const Exec&
   if (isEmpty(extentOf(dst))) return;
   checkApart(function, {"src"}, src, wholeOf(src), dst);
 
-  const auto run = [&](const auto& body) { launch(function, body, body.grid(), executor); };
   const EvenBins bins(dst.cols, range.low, range.high);
-  const PixelShares<Policy, Src> shares(extentOf(src));
-  if (bins.count() > HistogramTile<Policy, Src, Dst>::most_bins) {
-    return withScratchImages<long long>(
-        function, src, wholeOf(src), dst, extentOf(dst), executor, [&](const auto& counts) {
-          copy<CopyPolicy<256, 2>>(function, constantPtr(0LL, 1, dst.cols), counts, extentOf(counts), executor);
-          run(WideHistogramTile<Policy, Src>{src, counts, bins, shares});
-          copy<CopyPolicy<256, 2>>(function, counts, dst, extentOf(counts), executor);
-        });
+  if constexpr (CountsInPlace<Dst>) {
+    if (std::cmp_greater(std::int64_t{src.rows} * src.cols, highest<ValueOf<Dst>>)) {
+      refuse(function, "src is ", src.rows, "x", src.cols, ", so dst needs counts of 64 bits");
+    }
+    countInto<Policy>(function, src, dst, bins, executor);
+  } else {
+    withScratchImages<long long>(function, src, wholeOf(src), dst, extentOf(dst), executor, [&](const auto& counts) {
+      countInto<Policy>(function, src, counts, bins, executor);
+      copy<CopyPolicy<256, 2>>(function, counts, dst, extentOf(counts), executor);
+    });
   }
-  if (shares.parts() == 1) return run(HistogramTile<Policy, Src, Dst>(src, dst, bins, shares));
-
-  using Parts = BatchPtr<PtrStepSz<unsigned>>;
-  const Extent extent{shares.parts(), dst.cols, countOf(src)};
-  withScratchImages<unsigned>(function, src, wholeOf(src), dst, extent, executor, [&](const Parts& parts) {
-    run(HistogramTile<Policy, Src, Parts>(src, parts, bins, shares));
-    run(ReduceAcrossTile<ReduceAcrossPolicy<2, 16, 9>, Layers::rows, Parts, SumOf<unsigned>, Dst>(parts, {}, dst,
-                                                                                                  parts.rows, 1));
-  });
 }
 
 }  // namespace detail

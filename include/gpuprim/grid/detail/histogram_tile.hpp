@@ -7,9 +7,6 @@
 #include <gpuprim/grid/detail/check.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
 
-#ifndef X_P
-#define X_P 4
-#endif
 GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
@@ -62,15 +59,14 @@ class PixelShares {
     if constexpr (Pitched<ItemOf<Src>> && (!Batch<Src> || is_strided_batch<Src>)) {
       const auto& image = itemOf(src, item);
       GPUPRIM_UNROLL
-      for (int i = 0; i < X_P; ++i) {
-        const Division at =
-            packets_.divide((part + i / in_flight * parts_) * round + i % in_flight * Policy::threads + thread);
+      for (int i = 0; i < in_flight; ++i) {
+        const Division at = packets_.divide(part * round + i * Policy::threads + thread);
         if (at.quotient < image.rows) prefetch(&image.pitchedMemory()(at.quotient, at.remainder * length));
       }
     }
   }
 
-  /// Calls `use(value, weight)` for one thread of one part. The weight is how often the value counts, if at all.
+  /// Calls `use(value, weight)` for one thread of one part. The weight is 1, or 0 for a value that does not count.
   template <Source In, class Use>
   GPUPRIM_HD void forEach(const In& image, int part, int thread, const Use& use) const {
     const bool inPackets = length > 1 && !Ragged<In> && image.cols >= length && packetsAligned<length>(image);
@@ -106,12 +102,6 @@ class PixelShares {
           loaded[i] = loadRun<Length>(image, top + at.quotient, Ragged<In> ? lesser(x, image.cols - 1) : x);
         }
         issueLoads();
-        if constexpr (Length == widest_access && std::integral<ValueOf<In>> && sizeof(ValueOf<In>) == 1) {
-          if (valid[in_flight - 1] && allEqual(loaded)) {
-            use(loaded[0][0], unsigned{in_flight * Length});
-            continue;
-          }
-        }
         GPUPRIM_UNROLL
         for (int i = 0; i < in_flight; ++i) {
           GPUPRIM_UNROLL
@@ -119,18 +109,6 @@ class PixelShares {
         }
       }
     }
-  }
-
-  /// As in the flat parts of an image.
-  template <std::integral Byte>
-  GPUPRIM_HD static bool allEqual(const Array<Packet<Byte, widest_access>, in_flight>& packets) {
-    const unsigned first = static_cast<uchar>(packets[0][0]) * 0x01010101U;
-    unsigned differences = 0;
-    GPUPRIM_UNROLL
-    for (int i = 0; i < in_flight * 4; ++i) {
-      differences |= __builtin_bit_cast(Packet<unsigned, 4>, packets[i / 4])[i % 4] ^ first;
-    }
-    return differences == 0;
   }
 
   template <class Value, class Use>
@@ -148,8 +126,8 @@ class PixelShares {
   int parts_;
 };
 
-/// Counts in shared memory, and stores the counts of part p in row p of `dst`. Each lane of a warp has a copy of the
-/// counters in its own bank, where there is room, so that equal values do not queue.
+/// Counts in shared memory. One part stores its counts; several add theirs to a `dst` of zeros. Each lane of a warp has
+/// a copy of the counters in its own bank, where there is room, so that equal values do not queue.
 template <class Policy, Readable Src, Images Dst>
 class HistogramTile {
   /// Bytes are counted by value, and the counts sorted into bins afterwards.
@@ -159,7 +137,6 @@ class HistogramTile {
  public:
   static constexpr int threads = Policy::threads;
   static constexpr bool awaits_predecessor = true;
-  static constexpr bool precedes_small_launch = true;
   static constexpr int most_bins = most_counters / 2;
   using Shared = SharedBytes;
 
@@ -203,7 +180,12 @@ class HistogramTile {
     });
     block.phase([&](int thread) {
       for (int bin = thread; bin < bins_.count(); bin += threads) {
-        store(itemOf(dst_, block.item), block.x, bin, static_cast<long long>(totals[bin]));
+        const auto& dst = itemOf(dst_, block.item);
+        if (shares_.parts() == 1) {
+          dst(0, bin) = static_cast<ValueOf<Dst>>(totals[bin]);
+        } else if (totals[bin] != 0) {
+          block.atomicAdd(dst(0, bin), static_cast<ValueOf<Dst>>(totals[bin]));
+        }
       }
     });
   }
@@ -238,32 +220,56 @@ class HistogramTile {
   int copyShift_ = 0;
 };
 
+/// Clears the counts of each image.
+template <Images Dst>
+struct ClearTile {
+  static constexpr int threads = 256;
+  static constexpr bool awaits_predecessor = true;
+  using Shared = NoShared;
+
+  Dst counts;
+
+  TileGrid grid() const { return {divideUp(int{counts.cols}, threads), 1, countOf(counts)}; }
+
+  template <class Block>
+  GPUPRIM_HD void operator()(const Block& block, Shared& /*shared*/) const {
+    // The counting starts with a prefetch, which so overlaps this kernel and the end of the one before.
+    releaseSuccessor();
+    awaitPredecessor<ClearTile>();
+    block.phase([&](int thread) {
+      const int bin = block.x * threads + thread;
+      if (bin < counts.cols) itemOf(counts, block.item)(0, bin) = 0;
+    });
+  }
+};
+
 /// For more bins than shared memory holds: adds to one row of counts for each image.
-template <class Policy, Readable Src>
+template <class Policy, Readable Src, Images Dst>
 struct WideHistogramTile {
   static constexpr int threads = Policy::threads;
   using Shared = NoShared;
 
   Src src;
-  BatchPtr<PtrStepSz<long long>> counts;
+  Dst counts;
   EvenBins bins;
   PixelShares<Policy, Src> shares;
 
-  TileGrid grid() const { return {shares.parts(), 1, counts.count}; }
+  TileGrid grid() const { return {shares.parts(), 1, countOf(counts)}; }
 
   template <class Block>
   GPUPRIM_HD void operator()(const Block& block, Shared& /*shared*/) const {
     block.phase([&](int thread) {
       // Equal neighbours are added together, or a flat image would queue at one address.
       int current = 0;
-      long long pending = 0;
+      ValueOf<Dst> pending = 0;
       const auto flush = [&] {
-        if (current < bins.count() && pending > 0) block.atomicAdd(counts[block.item](0, current), pending);
+        if (current < bins.count() && pending > 0) block.atomicAdd(itemOf(counts, block.item)(0, current), pending);
       };
       shares.forEach(itemOf(src, block.item), block.x, thread, [&](auto value, unsigned weight) {
         const int bin = bins(value);
         if (bin != current) flush();
-        pending = bin == current ? pending + weight : weight;
+        pending = bin == current ? pending : 0;
+        pending += static_cast<ValueOf<Dst>>(weight);
         current = bin;
       });
       flush();

@@ -147,7 +147,7 @@ class WarpTile : public FilterTiling<Policy, ValueOf<Src>> {
     const auto extreme = [&](const LinearForm& form, bool most) {
       const float center =
           form((form.perY > 0) == most ? bottom : outputs.y, (form.perX > 0) == most ? right : outputs.x);
-      const float far = static_cast<float>(max_sample_coordinate);
+      const auto far = static_cast<float>(max_sample_coordinate);
       const float confined = std::fabs(center) < far ? center : (most ? far : -far) * 2;
       return Straddle<SampleReal<T>>(confined).first + (most ? Rule::reach + 1 : 1 - Rule::reach);
     };
