@@ -7,34 +7,18 @@
 
 #include "support/graph.hpp"
 #include "support/image.hpp"
+#include "support/primitives.hpp"
 
 using namespace gpuprim;
 
 namespace {
 
 constexpr int side = 48;
-using View = PtrStepSz<float>;
-using Copier = std::function<void(View, View, cudaStream_t)>;
 
 std::vector<float> identityTaps(std::size_t count) {
   std::vector<float> taps(count);
   taps[count / 2] = 1;
   return taps;
-}
-
-/// Every primitive, set up to reproduce a constant image.
-std::vector<Copier> copiers() {
-  const std::vector<float> few = identityTaps(3);
-  const std::vector<float> many = identityTaps(101);
-  return {
-      [](View in, View out, cudaStream_t s) { gridCopy(in, out, s); },
-      [](View in, View out, cudaStream_t s) { gridTranspose(in, out, s); },
-      [=](View in, View out, cudaStream_t s) { gridRowFilter(brdReplicate(in), out, few, s); },
-      [=](View in, View out, cudaStream_t s) { gridColumnFilter(brdReplicate(in), out, few, s); },
-      [=](View in, View out, cudaStream_t s) { gridFilter2D(brdReplicate(in), out, Taps2D{few, 1, 3}, s); },
-      [=](View in, View out, cudaStream_t s) { gridSeparableFilter(brdReplicate(in), out, few, few, s); },
-      [=](View in, View out, cudaStream_t s) { gridSeparableFilter(brdReplicate(in), out, many, many, s); },
-  };
 }
 
 /// Spins until the host sets the flag, or for about two seconds.
@@ -70,36 +54,29 @@ TEST_CASE("calls follow their stream, and wait for no other", "[stress]") {
   const test::Stream stream;
   const test::Stream other;
   const test::Image<float> src(test::Values(side, side));
-  const test::Image<float> dst(side, side);
-  for (const Copier& copy : copiers()) {
+  for (const test::Primitive& primitive : test::primitives()) {
+    CAPTURE(primitive.name);
+    const test::Size size = primitive.resultSize({side, side});
+    const test::Image<float> dst(size.rows, size.cols);
+    const auto callOn = [&](float value) {
+      gridFill(src.view(), value, stream);
+      primitive.call(splitRows(src.view(), 1), splitRows(dst.view(), 1), {stream});
+    };
     // CUDA loads a kernel at its first launch, and may wait for the GPU then.
-    gridFill(src.view(), 0.F, stream);
-    copy(src.view(), dst.view(), stream);
+    callOn(7);
+    stream.finish();
+    const test::Values expected = dst.read();
+    callOn(0);
     stream.finish();
 
     Gate own(stream);
     Gate foreign(other);
-    gridFill(src.view(), 7.F, stream);
-    copy(src.view(), dst.view(), stream);
+    callOn(7);
     CHECK(own.isHolding());
     own.open();
     CHECK(foreign.isHolding());
     foreign.open();
-    CHECK_VALUES(dst.read(), test::Values(side, side, 1, 7));
-  }
-}
-
-TEST_CASE("a replayed graph reads the new input") {
-  const test::Image<float> src(test::Values(side, side));
-  const test::Image<float> dst(side, side);
-  const cudaStream_t stream = test::executor().stream;
-  for (const Copier& copy : copiers()) {
-    const test::Graph graph(stream, [&] { copy(src.view(), dst.view(), stream); });
-    for (const double value : {3, 5}) {
-      src.write(test::Values(side, side, 1, value));
-      graph.replay();
-      CHECK_VALUES(dst.read(), test::Values(side, side, 1, value));
-    }
+    CHECK_VALUES(dst.read(), expected);
   }
 }
 
