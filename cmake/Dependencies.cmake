@@ -69,10 +69,13 @@ if(GPUPRIM_BUILD_TESTS)
   include("${CMAKE_CURRENT_LIST_DIR}/OpenCVOracle.cmake")
 endif()
 
-if(GPUPRIM_BUILD_EXAMPLES)
+if(GPUPRIM_BUILD_EXAMPLES OR GPUPRIM_BUILD_TUNER)
   gpuprim_require(CLI11 VERSION 2.1 CONDA cli11 DESCRIPTION "CLI11 2.1 or newer (Debian: libcli11-dev)"
     FETCH https://github.com/CLIUtils/CLI11.git v2.4.2
           -DCLI11_BUILD_TESTS=OFF -DCLI11_BUILD_EXAMPLES=OFF -DCLI11_BUILD_DOCS=OFF)
+endif()
+
+if(GPUPRIM_BUILD_EXAMPLES)
   gpuprim_require(JPEG CONDA libjpeg-turbo DESCRIPTION "libjpeg-turbo (Debian: libjpeg-dev)"
     FETCH https://github.com/libjpeg-turbo/libjpeg-turbo.git 3.0.4 -DENABLE_SHARED=OFF -DWITH_TURBOJPEG=OFF)
   gpuprim_require(ZLIB CONDA zlib DESCRIPTION "zlib (Debian: zlib1g-dev)"

@@ -105,11 +105,11 @@ run_cmake() {
   cmake -S "$root" -B "$build_dir" --preset "$preset" "$@" "${extra[@]}" >"$build_dir/configure.log" 2>&1
 }
 
-# configure PART...: sets up what the parts (EXAMPLES, TESTS, BENCHMARKS) need and nothing else, and configures.
+# configure PART...: sets up what the parts (EXAMPLES, TESTS, BENCHMARKS, TUNER) need and nothing else, and configures.
 # The part CUFFT adds what only the examples with an FFT need.
 configure() {
   local part wanted options=() missing=$build_dir/missing-packages.txt
-  for part in EXAMPLES TESTS BENCHMARKS; do
+  for part in EXAMPLES TESTS BENCHMARKS TUNER; do
     [[ " $* " == *" $part "* ]] && wanted=ON || wanted=OFF
     options+=("-DGPUPRIM_BUILD_$part=$wanted")
   done

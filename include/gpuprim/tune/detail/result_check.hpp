@@ -1,0 +1,95 @@
+// Compares what a policy wrote with what the default did.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cmath>
+#include <concepts>
+#include <cstddef>
+#include <cstring>
+#include <functional>
+#include <gpuprim/ptr2d/mat.hpp>
+#include <gpuprim/tune/detail/timer.hpp>
+#include <gpuprim/util/saturate_cast.hpp>
+#include <string>
+
+namespace gpuprim::detail {
+
+/// Makes a call, and copies its result. That starts as all ones, so that what the call leaves out shows.
+template <Element T, Executor Exec>
+HostMat<T> resultOf(const std::function<void()>& call, PtrStepSz<T> result, const Exec& executor) {
+  HostMat<T> copy(result.rows, result.cols);
+  const std::size_t rowBytes = static_cast<std::size_t>(result.cols) * sizeof(T);
+  if constexpr (std::same_as<Exec, Host>) {
+    for (int y = 0; y < result.rows; ++y) std::memset(static_cast<void*>(result.row(y)), 0xFF, rowBytes);
+    call();
+    for (int y = 0; y < result.rows; ++y) std::memcpy(static_cast<void*>(&copy(y, 0)), result.row(y), rowBytes);
+  } else {
+    const auto rows = static_cast<std::size_t>(result.rows);
+    const std::size_t step = rows > 1 ? result.step : rowBytes;  // A single row may come with any step.
+    checkCuda(cudaMemset2DAsync(result.data, step, 0xFF, rowBytes, rows, executor.stream), tune_function);
+    call();
+    checkCuda(cudaMemcpy2DAsync(copy.data(), copy.step(), result.data, step, rowBytes, rows, cudaMemcpyDefault,
+                                executor.stream),
+              tune_function);
+    checkCuda(cudaStreamSynchronize(executor.stream), tune_function);
+  }
+  return copy;
+}
+
+template <Pixel T>
+double channelAt(const T& pixel, int index) {
+  ChannelOf<T> channels[channel_count<T>];
+  std::memcpy(static_cast<void*>(channels), &pixel, sizeof(channels));
+  return saturate_cast<double>(channels[index]);
+}
+
+template <Element T>
+double largestFinite(const HostMat<T>& image) {
+  double largest = 0;
+  if constexpr (Pixel<T>) {
+    for (int y = 0; y < image.rows; ++y) {
+      for (int x = 0; x < image.cols; ++x) {
+        for (int c = 0; c < channel_count<T>; ++c) {
+          const double size = std::abs(channelAt(image(y, x), c));
+          if (std::isfinite(size) && size > largest) largest = size;
+        }
+      }
+    }
+  }
+  return largest;
+}
+
+inline bool sameBytes(const void* a, const void* b, std::size_t bytes) { return std::memcmp(a, b, bytes) == 0; }
+
+template <Element T>
+bool agree(const T& found, const T& expected, double slack) {
+  if (sameBytes(&found, &expected, sizeof(T))) return true;
+  if constexpr (Pixel<T>) {
+    for (int c = 0; slack > 0 && c < channel_count<T>; ++c) {
+      const double a = channelAt(found, c);
+      const double b = channelAt(expected, c);
+      if (!(a == b || std::abs(a - b) <= slack || (std::isnan(a) && std::isnan(b)))) return false;
+    }
+    return slack > 0;
+  } else if constexpr (std::equality_comparable<T>) {
+    return found == expected;  // The bytes may differ in padding.
+  } else {
+    return false;
+  }
+}
+
+/// Empty if all elements are within `slack` of each other, and else where the first is not.
+template <Element T>
+std::string firstDifference(const HostMat<T>& found, const HostMat<T>& expected, double slack) {
+  for (int y = 0; y < found.rows; ++y) {
+    if (sameBytes(&found(y, 0), &expected(y, 0), static_cast<std::size_t>(found.cols) * sizeof(T))) continue;
+    for (int x = 0; x < found.cols; ++x) {
+      if (agree(found(y, x), expected(y, x), slack)) continue;
+      return "the result differs from the default's in row " + text(y) + ", column " + text(x);
+    }
+  }
+  return {};
+}
+
+}  // namespace gpuprim::detail
