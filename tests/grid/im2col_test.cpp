@@ -160,6 +160,7 @@ TEST_CASE("impossible patches are refused") {
                 gridIm2col(image.view(), columns.view(), Nchw{}, {{3}}, exec));
   CHECK_REFUSED("1 planes, which do not split", gridIm2col(image.view(), columns.view(), Nchw{3}, {}, exec));
   CHECK_REFUSED("overlaps src", gridIm2col(image.view(), image.view(), Nchw{}, {{2, 2}}, exec));
+  CHECK_REFUSED("overlaps src", gridCopy(im2colPtr(image.view(), Nchw{}, {{2, 2}})[0], image.view(), exec));
   CHECK_REFUSED("overlaps src", gridCol2im(image.view(), image.view(), Nchw{}, {{2, 2}}, exec));
   CHECK_REFUSED("the patches of dst are 1 of 9x4", gridCol2im(columns.view(), image.view(), Nchw{}, {{3}}, exec));
 }

@@ -136,6 +136,7 @@ static_assert(!converts<cv::UMat> && !converts<cv::cuda::HostMem>);
 
 TEST_CASE("OpenCV's own types convert", "[interop]") {
   const cv::Rect rect(2, 1, 5, 3);
+  static_assert(!Readable<cv::Mat1f>, "or our operators would capture it");
   const cv::Mat src(6, 9, CV_8UC3, cv::Scalar(1, 2, 3));
   cv::Mat dst = cv::Mat::zeros(6, 9, CV_8UC3);
   gridCopy(fromOpenCv<const uchar3>(src(rect)), fromOpenCv<uchar3>(dst(rect)), host);

@@ -113,6 +113,8 @@ TEST_CASE("crops of any sizes become a normalised planar tensor") {
   EACH_RUNNER()(
       [&](auto exec) { preprocess::toTensor(crops.batch<const uchar3>(), tensor.view().data, rows, cols, exec); });
 
+  CHECK_REFUSED("at most 128 times", resizePtr(crops.batch(), 1, 2, Area{}));
+
   Values expected(1, count * 3 * rows * cols);
   for (int i = 0; i < count; ++i) {
     const Image<float3> alone(rows, cols);

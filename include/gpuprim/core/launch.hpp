@@ -138,7 +138,8 @@ void launch(const char* function, const Body& body, TileGrid grid, const Device&
   checkCuda(cudaFuncGetAttributes(&compiled, kernel), function);
   if (config.dynamicSmemBytes > static_cast<std::size_t>(compiled.maxDynamicSharedSizeBytes)) {
     // Always the same value, so that threads cannot lower it under each other.
-    checkCuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, max_shared_bytes), function);
+    const int most = max_shared_bytes - static_cast<int>(compiled.sharedSizeBytes);
+    checkCuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most), function);
   }
 
   // An early start hides the launch latency. It is safe only if the code that this GPU runs can wait. Blocks that

@@ -79,6 +79,7 @@ class ThrustRange {
 /// The values of any source or batch, row by row and image by image, through read-only random-access iterators.
 template <Readable Src>
 ThrustRange<detail::ThrustIterator<detail::ViewOf<const Src>>> toThrust(const Src& src) {
+  detail::checkUniform<Src>();
   using View = detail::ViewOf<const Src>;
   const View view = detail::viewOf(src);
   detail::checkArgument("toThrust", "src", view);

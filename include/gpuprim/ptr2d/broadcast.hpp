@@ -40,6 +40,7 @@ auto broadcastPtr(const Src& src, int times, int group = 1) {
 /// Items of a batch from `first` on, one below the other.
 template <Readable Src>
 struct JoinedImage {
+  static constexpr Reach reach = detail::reach_of<Src>;
   static constexpr std::size_t element_bytes = detail::largest_element_bytes<Src>;
 
   int rows;
@@ -58,6 +59,11 @@ struct JoinedImage {
   GPUPRIM_HD static bool packetsAligned() {
     return false;
   }
+
+  template <std::invocable<Footprint> Visit>
+  void footprints(Rect region, const Visit& visit) const {
+    detail::visitGathered(planes, region, {region.x, 0, region.width, planes.rows}, visit);
+  }
 };
 
 template <Readable Src>
@@ -72,7 +78,7 @@ struct JoinedPtr : detail::Adaptor<Src> {
 
   template <std::invocable<Footprint> Visit>
   void footprints(Rect region, const Visit& visit) const {
-    detail::visitGathered(inner, region, {region.x, 0, region.width, inner.rows}, visit);
+    (*this)[0].footprints(region, visit);
   }
 };
 

@@ -87,11 +87,16 @@ GPUPRIM_HD int countOf([[maybe_unused]] const P& images) {
   }
 }
 
+/// A cv::Mat_ looks like a source, but has operators of its own, and cannot go into a kernel. fromOpenCv gives its
+/// view.
+template <class P>
+concept OpenCvMatrix = requires(const P& p) { p.dims + p.channels(); };
+
 }  // namespace detail
 
 /// A source, a batch of sources, or an owner.
 template <class P>
-concept Readable = Images<P> && Source<detail::ItemOf<P>>;
+concept Readable = Images<P> && !detail::OpenCvMatrix<P> && Source<detail::ItemOf<P>>;
 
 /// A sink, a batch of sinks, or an owner.
 template <class P, class Value>

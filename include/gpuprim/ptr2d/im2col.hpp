@@ -61,6 +61,7 @@ struct Im2colPtr : detail::Adaptor<Src> {
 
   /// The matrix of one image.
   struct Matrix {
+    static constexpr Reach reach = detail::reach_of<Src>;
     // Along a row of planar patches, neighbouring threads should take neighbouring elements.
     static constexpr std::size_t element_bytes = planar ? detail::widest_access : Im2colPtr::element_bytes;
 
@@ -94,16 +95,22 @@ struct Im2colPtr : detail::Adaptor<Src> {
       return detail::loadChannels<N>(detail::itemOf(inner, image), index.positionOf(y, tap.quotient), imageCols,
                                      index.channels, tap.remainder);
     }
+
+    /// Those of all images.
+    template <std::invocable<Footprint> Visit>
+    void footprints(Rect region, const Visit& visit) const {
+      const auto& [y, x] = index.patches;
+      const Rect padded{-x.padBefore, -y.padBefore, inner.cols + x.padBefore + x.padAfter,
+                        inner.rows + y.padBefore + y.padAfter};
+      detail::visitGathered(inner, region, planar ? padded : detail::wholeOf(inner), visit);
+    }
   };
 
   GPUPRIM_HD Matrix operator[](int image) const { return {this->rows, this->cols, image, inner, index, imageCols}; }
 
   template <std::invocable<Footprint> Visit>
   void footprints(Rect region, const Visit& visit) const {
-    const auto& [y, x] = index.patches;
-    const Rect padded{-x.padBefore, -y.padBefore, inner.cols + x.padBefore + x.padAfter,
-                      inner.rows + y.padBefore + y.padAfter};
-    detail::visitGathered(inner, region, planar ? padded : detail::wholeOf(inner), visit);
+    (*this)[0].footprints(region, visit);
   }
 };
 

@@ -69,6 +69,7 @@ struct Nv12Ptr : detail::Adaptor<Luma, Chroma> {
 template <Readable Luma, Readable Chroma>
   requires std::same_as<ValueOf<Luma>, uchar> && std::same_as<ValueOf<Chroma>, uchar2>
 auto nv12Ptr(const Luma& luma, const Chroma& chroma) {
+  detail::checkUniform<Luma, Chroma>();
   if (chroma.rows != luma.rows - luma.rows / 2 || chroma.cols != luma.cols - luma.cols / 2) {
     detail::refuse("nv12Ptr", "chroma is ", chroma.rows, "x", chroma.cols, ", but must be half of luma's ", luma.rows,
                    "x", luma.cols, ", rounded up");

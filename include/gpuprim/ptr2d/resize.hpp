@@ -209,6 +209,11 @@ auto stretched(const char* function, const Src& src, int rows, int cols) {
                          Interpolating<std::conditional_t<std::same_as<Method, Linear>, Bilinear, Bicubic>>>>;
   const auto sampler = makeSampler<Rule>(brdReplicate(src));
   checkSize(function, "the result", rows, cols, src.count);
+  const auto tooSteep = [](int from, int to) { return to > 0 && from > std::int64_t{to} * max_sample_side; };
+  if (std::same_as<Method, Area> && (tooSteep(src.rows, rows) || tooSteep(src.cols, cols))) {
+    refuse(function, "Area shrinks a ragged batch at most ", max_sample_side, " times, not from ", src.rows, "x",
+           src.cols, " to ", rows, "x", cols);
+  }
   return StretchPtr<std::remove_const_t<decltype(sampler)>>{{sampler, {rows, cols, src.count}}};
 }
 

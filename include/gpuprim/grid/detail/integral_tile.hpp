@@ -182,6 +182,9 @@ struct IntegralTile {
   struct alignas(widest_access) Shared {
     Array<ColumnRun<Sum>, threads> sliceSums;
   };
+  // The scan keeps a band's sums for each warp, and twice more.
+  static_assert(sizeof(Shared) + (threads / warp_size + 2) * Policy::band_rows * sizeof(Sum) <= max_shared_bytes,
+                "gpuprim: these sums need more than 64 KiB of shared memory; choose fewer threads");
 
   Src src;
   Dst dst;

@@ -39,7 +39,7 @@ template <class Policy, Pixel T>
 struct PyrDownBody : FilterTiling<Policy, T> {
   using Tiling = FilterTiling<Policy, T>;
 
-  static TileShape shape() { return {2 * Tiling::tile_rows, 2 * Tiling::tile_cols, 2}; }
+  static constexpr TileShape shape() { return {2 * Tiling::tile_rows, 2 * Tiling::tile_cols, 2}; }
 
   template <class Block, Images Dst>
   GPUPRIM_HD void operator()(const Block& block, const Tile<T>& tile, const Dst& dst) const {
@@ -72,7 +72,7 @@ template <class Policy, Pixel T>
 struct PyrUpBody : FilterTiling<Policy, T> {
   using Tiling = FilterTiling<Policy, T>;
 
-  static TileShape shape() { return {Tiling::tile_rows, Tiling::tile_cols, 1}; }
+  static constexpr TileShape shape() { return {Tiling::tile_rows, Tiling::tile_cols, 1}; }
 
   template <class Block, Images Dst>
   GPUPRIM_HD void operator()(const Block& block, const Tile<T>& tile, const Dst& dst) const {
