@@ -22,8 +22,8 @@ int exifOrientation(std::span<const std::uint8_t> tiff) {
   };
 
   const std::size_t directory = number(4, 4);
-  for (std::size_t index = 0; index < number(directory, 2); ++index) {
-    const std::size_t entry = directory + 2 + index * entry_size;
+  const std::size_t end = std::min(directory + 2 + number(directory, 2) * entry_size, tiff.size());
+  for (std::size_t entry = directory + 2; entry < end; entry += entry_size) {
     if (number(entry, 2) == orientation_tag) {
       const auto orientation = static_cast<int>(number(entry + 8, 2));
       return orientation >= 1 && orientation <= 8 ? orientation : upright;

@@ -56,6 +56,7 @@ TEST_CASE("a malformed or ambiguous truth file is refused with its line and the 
   check("#REF!,80,64,78\n1,2,3,4\n", ", line 1", "'#REF!' is not a number");
   check("1,,2,3,4\n", ", line 1", "missing");
   check("1e10,2,3,4\n", ", line 1", "past the limit");
+  check("-9e6,0,9e6,0,9e6,1,-9e6,1\n", ", line 1", "size is past the limit");
   check("inf,2,3,4\n", ", line 1", "past the limit");
   check("129,5,80,25,64,5,78,75\n", ", line 1", "decimal commas");
   check("129,5,80,64,78\n", ", line 1", "decimals with a point");
@@ -76,6 +77,9 @@ TEST_CASE("text files have limits") {
 TEST_CASE("a single box is read and written") {
   CHECK(formatBox(parseBox("64.68,-0.0001,100000,32.6404", "box")) == "64.68,0,100000,32.64");
   CHECK_THROWS_WITH(parseBox("1,2,0,4", "box"), "box: the box is NaN or empty");
+  CHECK_THROWS_WITH(parseBox("1,2,3,30e-9", "box"), "box: the box is NaN or empty");
+  CHECK(formatBox(parseBox("1,2,3,0.001", "box")) == "1,2,3,0.001");
+  CHECK_THROWS_WITH(parseBox("1,2,3,4\n5", "box"), "box: '4?5' is not a number");
   CHECK_THROWS_WITH(parseBox("", "box"), ContainsSubstring("found 0"));
 }
 

@@ -21,7 +21,10 @@ bool contains(std::string_view text, std::string_view part) { return text.find(p
 
 std::string quote(std::string_view field) {
   constexpr std::size_t longest = 40;
-  return "'" + std::string(field.substr(0, longest)) + (field.size() > longest ? "...'" : "'");
+  std::string shown(field.substr(0, longest));
+  // Control characters would break the message's line, or steer the terminal.
+  std::replace_if(shown.begin(), shown.end(), [](unsigned char c) { return c < ' '; }, '?');
+  return "'" + shown + (field.size() > longest ? "...'" : "'");
 }
 
 Fields splitAt(std::string_view line, std::string_view separators) {
@@ -103,6 +106,9 @@ Box enclose(const std::vector<double>& v) {
     throw std::runtime_error(
         std::string("8 numbers that are not a rectangle's corners; if these are decimal commas, ") + use_points);
   }
+  if (std::max(right - left, bottom - top) > max_coordinate) {
+    throw std::runtime_error("the box's size is past the limit of " + std::to_string(max_coordinate) + " pixels");
+  }
   return toBox(left, top, right - left, bottom - top);
 }
 
@@ -118,7 +124,8 @@ std::optional<Box> parseRow(const Fields& fields) {
     return std::nullopt;
   }
   const Box box = v.size() == 4 ? toBox(v[0], v[1], v[2], v[3]) : enclose(v);
-  return box.width > 0 && box.height > 0 ? std::optional(box) : std::nullopt;
+  constexpr float thinnest = 0.001F;  // The least that formatBox can write.
+  return box.width >= thinnest && box.height >= thinnest ? std::optional(box) : std::nullopt;
 }
 
 // A damaged first row must not pass for a title, or every box would be a frame early.
