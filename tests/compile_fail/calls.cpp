@@ -1,8 +1,11 @@
 // Likely mistakes in a call, each with what the first compiler error must say.
 #include <gpuprim/grid/copy.hpp>
 #include <gpuprim/grid/filter.hpp>
+#include <gpuprim/grid/histogram.hpp>
 #include <gpuprim/grid/transpose.hpp>
 #include <gpuprim/ptr2d/mat.hpp>
+#include <gpuprim/ptr2d/ragged.hpp>
+#include <gpuprim/ptr2d/zip.hpp>
 
 using namespace gpuprim;
 
@@ -28,6 +31,12 @@ void calls(PtrStepSz<const float> src, PtrStepSz<float> dst) {
   gridSeparableFilter<FilterPolicy<256, 128, 8>>(brdWrap(src), dst, taps, taps, host);
 #elif defined(CASE_too_many_taps)           // expect: deviceTaps
   gridRowFilter(brdWrap(src), dst, std::array<float, 300>{}, host);
+#elif defined(CASE_ragged_batch)            // expect: needs images of one size
+  zipPtr(raggedPtr(&src, 1, 4, 4), src);
+#elif defined(CASE_color_histogram)         // expect: pick it with channelPtr
+  gridHistogram(PtrStepSz<const uchar3>(), PtrStepSz<int>(), {0, 256}, host);
+#elif defined(CASE_functor_arguments)       // expect: that takes the source's values
+  gridTransform(src, dst, [](float a, float b) { return a + b; }, host);
 #else
   gridRowFilter(brdWrap(src), dst, taps, host);
 #endif
