@@ -64,7 +64,7 @@ void addRow(Arena& arena, Row& row) {
 void writeSummary(const std::list<Row>& table, const std::string& path) {
   std::ofstream file(path);
   file.precision(5);
-  file << "id,time_us,floor_us,peer,peer_us\n";
+  file << "id,time_us,floor_us,peer,peer_us,bytes\n";
   const auto microseconds = [&](double seconds) {
     if (seconds > 0) file << seconds * 1e6;
   };
@@ -74,7 +74,7 @@ void writeSummary(const std::list<Row>& table, const std::string& path) {
     microseconds(row.floor);
     file << ',' << row.bestPeer << ',';
     microseconds(row.bestPeerTime);
-    file << '\n';
+    file << ',' << row.workload.inBytes + row.workload.outBytes << '\n';
   }
   if (!file.flush()) throw std::runtime_error("cannot write " + path);
 }

@@ -1,0 +1,5 @@
+find_package(Python3 QUIET COMPONENTS Interpreter)
+if(Python3_FOUND)
+  add_test(NAME bench.report COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/report_test.py")
+  set_tests_properties(bench.report PROPERTIES LABELS bench)
+endif()
