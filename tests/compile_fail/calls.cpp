@@ -37,6 +37,8 @@ void calls(PtrStepSz<const float> src, PtrStepSz<float> dst) {
   gridHistogram(PtrStepSz<const uchar3>(), PtrStepSz<int>(), {0, 256}, host);
 #elif defined(CASE_functor_arguments)       // expect: that takes the source's values
   gridTransform(src, dst, [](float a, float b) { return a + b; }, host);
+#elif defined(CASE_pointer_as_taps)         // expect: a pointer has no count
+  gridRowFilter(brdWrap(src), dst, taps.data(), host);
 #else
   gridRowFilter(brdWrap(src), dst, taps, host);
 #endif

@@ -75,6 +75,8 @@ Stencil<A, FixedAxis<1>, Values> asColumn(const RowStencil<A, Values>& row) {
 /// The number type of taps in any form.
 template <class T>
 constexpr auto tapNumber() {
+  static_assert(!std::is_pointer_v<T>,
+                "gpuprim: a pointer has no count; pass std::span(taps, count), or deviceTaps(taps, count)");
   if constexpr (std::is_arithmetic_v<T>) {
     return T{};
   } else if constexpr (requires(const T& taps) { taps.values; }) {
