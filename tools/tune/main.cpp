@@ -68,8 +68,11 @@ void run(const Arguments& arguments) {
                                  ? "no GPU can be used, because this program was built without nvcc"
                                  : "no GPU can be used: it takes sm_75 or newer, and a driver as new as the toolkit");
   }
-  if (arguments.check) return tuner::check(cases, arguments.request.taps);
-  tuner::tune(cases, arguments.request);
+  if (arguments.check) {
+    tuner::check(cases, arguments.request.taps);
+  } else {
+    tuner::tune(cases, arguments.request);
+  }
 }
 
 }  // namespace

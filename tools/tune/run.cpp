@@ -27,7 +27,7 @@ Job jobFor(const Case& one, int rows, int cols, int askedTaps) {
 std::string sizeOf(int rows, int cols) { return std::to_string(rows) + "x" + std::to_string(cols); }
 
 std::string describe(const Case& one, const Job& job) {
-  const std::string name = one.primitive + " " + one.type;
+  std::string name = one.primitive + " " + one.type;
   if (one.taps == no_taps) return name;
   return name + ", " + std::to_string(job.taps) + (one.taps == gpuprim::dynamic_taps ? " taps at run time" : " taps");
 }
