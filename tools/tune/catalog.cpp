@@ -8,7 +8,8 @@ namespace {
 
 template <gpuprim::Pixel T>
 void addCases(Cases& all, const char* type) {
-  for (const auto family : {moveCases<T>, sumCases<T>, stencilCases<T>, separableCases<T>, resamplingCases<T>}) {
+  for (const auto family :
+       {moveCases<T>, sumCases<T>, stencilCases<T>, separableCases<T>, longSeparableCases<T>, resamplingCases<T>}) {
     for (Case& one : family()) {
       one.type = type;
       all.push_back(one);

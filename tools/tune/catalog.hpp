@@ -41,6 +41,7 @@ template <gpuprim::Pixel T> Cases moveCases();
 template <gpuprim::Pixel T> Cases sumCases();
 template <gpuprim::Pixel T> Cases stencilCases();
 template <gpuprim::Pixel T> Cases separableCases();
+template <gpuprim::Pixel T> Cases longSeparableCases();
 template <gpuprim::Pixel T> Cases resamplingCases();
 // clang-format on
 

@@ -3,6 +3,7 @@
 #include "primitives/moves.cpp"
 #include "primitives/resampling.cpp"
 #include "primitives/separable.cpp"
+#include "primitives/separable_long.cpp"
 #include "primitives/stencils.cpp"
 #include "primitives/sums.cpp"
 // NOLINTEND(bugprone-suspicious-include)

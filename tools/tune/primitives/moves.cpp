@@ -9,7 +9,7 @@
 namespace tuner {
 namespace {
 
-constexpr Patches patches{{.kernel = 3, .padBefore = 1}};
+[[maybe_unused]] constexpr Patches patches{{.kernel = 3, .padBefore = 1}};
 
 template <Pixel T>
 Outcome copy(const Job& job) {

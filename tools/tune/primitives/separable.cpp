@@ -1,43 +1,13 @@
-#include <gpuprim/grid/filter.hpp>
-
-#include "taps.hpp"
-#include "trial.hpp"
+#include "separable.hpp"
 
 namespace tuner {
-namespace {
-
-using NarrowSums =
-    PolicyList<FilterPolicy<64, 32, 4>, FilterPolicy<64, 64, 4>, FilterPolicy<64, 96, 8>, FilterPolicy<128, 32, 4>>;
-using WideSums =
-    PolicyList<FilterPolicy<32, 32, 2>, FilterPolicy<32, 64, 4>, FilterPolicy<64, 16, 2>, FilterPolicy<64, 56, 7>>;
-
-template <Pixel T, int Count>
-Outcome separable(const Job& job) {
-  using Candidates = std::conditional_t<channel_count<T> == 1, NarrowSums, WideSums>;
-  const auto src = noise<T>(job.rows, job.cols);
-  Image<T> dst(job.rows, job.cols);
-  const auto taps = ramp<Count>(job.taps);
-  return search<SeparableFilterTuning<T, Count>, Candidates>(job, dst, [&](auto policy, const Exec& exec) {
-    gridSeparableFilter<decltype(policy)>(brdReplicate(src), dst, taps, taps, exec);
-  });
-}
-
-template <Pixel T, int... Counts>
-Cases casesFor() {
-  return {Case{"separable", Counts, separable<T, Counts>}...};
-}
-
-}  // namespace
 
 template <Pixel T>
 Cases separableCases() {
-  if constexpr (is_sample) {
-    return casesFor<T, 5>();
-  } else if constexpr (Scalar<T>) {
-    return casesFor<T, 5, 9, 15, 31, dynamic_taps>();
-  } else {
-    return casesFor<T, 5, 9>();
-  }
+  Cases cases{{"separable", 5, separable<T, 5>}};
+  if constexpr (!is_sample) cases.push_back({"separable", 9, separable<T, 9>});
+  if constexpr (Scalar<T> && !is_sample) cases.push_back({"separable", 15, separable<T, 15>});
+  return cases;
 }
 
 template Cases separableCases<BuiltPixel>();
