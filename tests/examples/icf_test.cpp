@@ -67,7 +67,6 @@ class Spaced {
   int step_ = cols_ * gp::channel_count<T> + gap_;
   int stride_ = rows_ * step_ + gap_;
   int length_ = count_ * stride_;
-  // Not a Reach chosen by `DeviceExecutor<Exec> ? :`, which g++ 12 and 13 take as false here.
   std::conditional_t<std::is_same_v<Exec, gp::Host>, gp::HostMat<Channel>, gp::MappedMat<Channel>> memory_{1, length_};
 };
 
@@ -77,7 +76,8 @@ Spaced<Exec, int> tablesFor(const Layout& layout, int gap) {
 }
 
 /// The tables with their gaps, so that a stray store shows.
-template <template <gp::Executor> class Version, gp::Executor Exec>
+// With `template <gp::Executor> class`, g++ 12 and 13 take DeviceExecutor<Device> as false in the whole file.
+template <template <class> class Version, gp::Executor Exec>
 std::vector<int> tablesOf(const Layout& layout, const Frames& frames, int gap, Exec executor) {
   auto tables = tablesFor<Exec>(layout, gap);
   Version<Exec> version(layout);
@@ -134,6 +134,8 @@ void checkRandomLayouts(int trials, std::initializer_list<Exec> executors) {
 TEST_CASE("fused and stepwise channels agree on the host", "[icf]") {
   checkRandomLayouts(max_shrink, {gp::host, gp::Host{.order = gp::ThreadOrder::descending}});
 }
+
+static_assert(gp::DeviceExecutor<gp::Device>, "or tablesOf would not wait for the GPU");
 
 #ifdef ICF_WITH_CUDA
 TEST_CASE("fused and stepwise channels agree on the GPU", "[icf][program][gpu]") {
