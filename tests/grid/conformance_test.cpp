@@ -17,8 +17,8 @@ using namespace test;
 
 namespace {
 
-/// Repeats the enclosing test for each primitive.
-#define FOR_EACH_PRIMITIVE(primitive)                                                              \
+/// Repeats the enclosing test for each `primitive`.
+#define FOR_EACH_PRIMITIVE()                                                                       \
   const Primitive& primitive = primitives()[GENERATE(range(std::size_t{0}, primitives().size()))]; \
   CAPTURE(primitive.name)
 
@@ -67,14 +67,14 @@ void checkBatchOfTwo(const Primitive& primitive, Size size, Layout from, Layout 
 }  // namespace
 
 TEST_CASE("conformance: batches, odd pitches and offsets, amid poison") {
-  FOR_EACH_PRIMITIVE(primitive);
+  FOR_EACH_PRIMITIVE();
   checkBatchOfTwo(primitive, {1, 1}, {1, 1}, {3, 2});
   checkBatchOfTwo(primitive, {19, 70}, {1, 1}, {0, 2});
   checkBatchOfTwo(primitive, {35, 16}, {0, 4}, {3, 1});
 }
 
 TEST_CASE("conformance: very tall and very wide images", "[large]") {
-  FOR_EACH_PRIMITIVE(primitive);
+  FOR_EACH_PRIMITIVE();
 #if defined(__CUDACC__)
   constexpr int length = 300'001;
 #else
@@ -85,7 +85,7 @@ TEST_CASE("conformance: very tall and very wide images", "[large]") {
 }
 
 TEST_CASE("conformance: an empty batch is a no-op, and an empty image is one or is refused") {
-  FOR_EACH_PRIMITIVE(primitive);
+  FOR_EACH_PRIMITIVE();
   const Pair pair(primitive, inputOf({4, 4}, 71));
   const Values poison = pair.dst.read();
   primitive.call(batchPtr(pair.src.view(), 0, 0), batchPtr(pair.dst.view(), 0, 0), executor());
@@ -102,7 +102,7 @@ TEST_CASE("conformance: an empty batch is a no-op, and an empty image is one or 
 }
 
 TEST_CASE("conformance: a refused call writes nothing") {
-  FOR_EACH_PRIMITIVE(primitive);
+  FOR_EACH_PRIMITIVE();
   const Values values = inputOf({40, 40}, 72);
   const Image<float> image(values);
   const Size result = primitive.resultSize({4, 4});
@@ -144,7 +144,7 @@ TEST_CASE("conformance: images that lie more than 2^32 bytes apart", "[large]") 
 }
 
 TEST_CASE("conformance: eight threads at once, with the same bits each time", "[stress]") {
-  FOR_EACH_PRIMITIVE(primitive);
+  FOR_EACH_PRIMITIVE();
   constexpr int threads = 8;
   std::deque<Pair> pairs;
   std::vector<Values> expected;
@@ -174,7 +174,7 @@ TEST_CASE("conformance: eight threads at once, with the same bits each time", "[
 
 #if defined(__CUDACC__)
 TEST_CASE("conformance: a replayed graph reads the new input") {
-  FOR_EACH_PRIMITIVE(primitive);
+  FOR_EACH_PRIMITIVE();
   const Pair pair(primitive, Values(130, 150));
   const Graph graph(executor().stream, [&] { pair.run(primitive, executor()); });
   for (const std::uint64_t seed : {73U, 74U}) {

@@ -71,7 +71,7 @@ TEST_CASE("a histogram of bytes, flat or not") {
 }
 
 TEST_CASE("a value on an edge is in the bin that starts there, and NaN is in none") {
-  const Image<float> src(Values{{0, 49, 48.999, 97.999, 98, NAN, -INFINITY, -1e-30}});
+  const Image<float> src(Values{{0, 49, 48.999, 97.999, 98, NAN, -HUGE_VAL, -1e-30}});
   const Image<int> counts(1, 2);
   gridHistogram(src.view(), counts.view(), {0, 98}, executor());
   CHECK_VALUES(counts.read(), {{2, 2}});

@@ -91,10 +91,8 @@ struct InRange {
 
   template <MatchingPixels<Bound> T>
   GPUPRIM_HD uchar operator()(const T& pixel) const {
-    const auto within = [](auto value, auto from, auto to) {
-      return !std::isnan(saturate_cast<float>(value)) && !detail::isAbove(from, value) && !detail::isAbove(value, to)
-                 ? 1
-                 : 0;
+    const auto within = [](auto x, auto from, auto to) {
+      return !std::isnan(saturate_cast<float>(x)) && !detail::isAbove(from, x) && !detail::isAbove(x, to) ? 1 : 0;
     };
     const auto flags = mapChannels(within, pixel, low, high);
     return detail::sumOfChannels(flags) == channel_count<std::remove_const_t<decltype(flags)>> ? 255 : 0;
