@@ -3,8 +3,8 @@ if(NOT GPUPRIM_ENABLE_CUDA)
   return()
 endif()
 
-set(compile "${CMAKE_CUDA_COMPILER}" -std=c++20 --ptx -fdevice-syntax-only --Werror=all-warnings
-  "-I${PROJECT_SOURCE_DIR}/include" "-I${PROJECT_SOURCE_DIR}/examples")
+set(compile "${CMAKE_CUDA_COMPILER}" -std=c++20 -arch=sm_${GPUPRIM_OLDEST_ARCHITECTURE} --ptx -fdevice-syntax-only
+  --Werror=all-warnings "-I${PROJECT_SOURCE_DIR}/include" "-I${PROJECT_SOURCE_DIR}/examples")
 if(CMAKE_CUDA_HOST_COMPILER)
   list(APPEND compile "-ccbin=${CMAKE_CUDA_HOST_COMPILER}")
 endif()
