@@ -103,6 +103,7 @@ void migrating(Bytes a, Bytes b, Bytes dst, Bytes mask, cudaStream_t s) {
 
 void policies(Floats src, Floats dst, cudaStream_t stream) {
 #include "docs/policies.md.1"
+  gp::gridTranspose(src, dst, stream);  // with the tuning header's policy
 }
 
 static_assert(gp::TransposeTuning<float>::tile_dim == 32, "the tuning header has no effect");
