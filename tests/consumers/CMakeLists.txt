@@ -11,13 +11,13 @@ list(JOIN warnings " " cxx_flags)
 list(JOIN warnings "," host_flags)
 list(JOIN CMAKE_CUDA_ARCHITECTURES "$<SEMICOLON>" architectures)
 
-# Adds the test NAME.build, which builds examples/NAME in work/NAME and sets up the fixture NAME.
+# Adds the test NAME.build, which builds examples/NAME in staging/NAME and sets up the fixture NAME.
 function(gpuprim_add_consumer_build name label)
   add_test(NAME ${name}.build COMMAND "${CMAKE_CTEST_COMMAND}"
-    --build-and-test "${examples}/${name}" "${CMAKE_CURRENT_BINARY_DIR}/work/${name}"
+    --build-and-test "${examples}/${name}" "${CMAKE_CURRENT_BINARY_DIR}/staging/${name}"
     --build-generator "${CMAKE_GENERATOR}" --build-makeprogram "${CMAKE_MAKE_PROGRAM}" --build-noclean
     --build-options --no-warn-unused-cli -DCMAKE_BUILD_TYPE=Release
-      "-DCMAKE_PREFIX_PATH=${PROJECT_BINARY_DIR}/tests/package/work/installed"
+      "-DCMAKE_PREFIX_PATH=${PROJECT_BINARY_DIR}/tests/package/staging/installed"
       "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}" "-DCMAKE_CXX_FLAGS=${cxx_flags}"
       "-DCMAKE_CXX_FLAGS_RELEASE=${CMAKE_CXX_FLAGS_RELEASE}" "-DCMAKE_CUDA_COMPILER=${CUDAToolkit_NVCC_EXECUTABLE}"
       "-DCMAKE_CUDA_FLAGS=${nvcc_warnings} -Xcompiler=${host_flags}"

@@ -11,7 +11,7 @@ gpuprim_add_consumer_build(mpi_filter package
 
 function(gpuprim_add_mpi_test name label)
   add_test(NAME mpi_filter.${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_mpi_filter"
-    "${MPIEXEC_EXECUTABLE}" "${CMAKE_CURRENT_BINARY_DIR}/work/mpi_filter/mpi_filter" ${ARGN})
+    "${MPIEXEC_EXECUTABLE}" "${CMAKE_CURRENT_BINARY_DIR}/staging/mpi_filter/mpi_filter" ${ARGN})
   set_tests_properties(mpi_filter.${name} PROPERTIES LABELS ${label} FIXTURES_REQUIRED mpi_filter TIMEOUT 300)
 endfunction()
 

@@ -1,5 +1,5 @@
 find_package(Git QUIET)
-set(work "${CMAKE_CURRENT_BINARY_DIR}/work")
+set(staging "${CMAKE_CURRENT_BINARY_DIR}/staging")
 
 # Without a GPU these tests compile for the oldest architecture, which nothing else in CI does.
 if(NOT GPUPRIM_HAVE_GPU)
@@ -7,17 +7,17 @@ if(NOT GPUPRIM_HAVE_GPU)
 endif()
 
 add_test(NAME package.publish COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}"
-  "-DBINARY=${PROJECT_BINARY_DIR}" "-DWORK=${work}" "-DGIT=$<$<BOOL:${GIT_FOUND}>:${GIT_EXECUTABLE}>"
+  "-DBINARY=${PROJECT_BINARY_DIR}" "-DSTAGING=${staging}" "-DGIT=$<$<BOOL:${GIT_FOUND}>:${GIT_EXECUTABLE}>"
   -P "${CMAKE_CURRENT_SOURCE_DIR}/Publish.cmake")
 set_tests_properties(package.publish PROPERTIES LABELS package FIXTURES_SETUP published)
 
 # Configures, builds and runs consumer/ with the ctest, and so the CMake, that is given.
 function(gpuprim_add_consumer_test name way language ctest)
   add_test(NAME package.${name} COMMAND "${ctest}"
-    --build-and-test "${CMAKE_CURRENT_SOURCE_DIR}/consumer" "${work}/${name}" --build-generator "${CMAKE_GENERATOR}"
+    --build-and-test "${CMAKE_CURRENT_SOURCE_DIR}/consumer" "${staging}/${name}" --build-generator "${CMAKE_GENERATOR}"
     --build-options --no-warn-unused-cli -DWAY=${way} -DLANGUAGE=${language}
-      "-DCMAKE_PREFIX_PATH=${work}/installed" "-DGPUPRIM_SOURCE=${PROJECT_SOURCE_DIR}"
-      "-DGPUPRIM_REPOSITORY=${work}/repository" "-DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM}"
+      "-DCMAKE_PREFIX_PATH=${staging}/installed" "-DGPUPRIM_SOURCE=${PROJECT_SOURCE_DIR}"
+      "-DGPUPRIM_REPOSITORY=${staging}/repository" "-DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM}"
       "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}" "-DCMAKE_CUDA_COMPILER=${CUDAToolkit_NVCC_EXECUTABLE}"
       "-DCUDAToolkit_NVCC_EXECUTABLE=${CUDAToolkit_NVCC_EXECUTABLE}"
       "-DCMAKE_CUDA_ARCHITECTURES=${CMAKE_CUDA_ARCHITECTURES}"
