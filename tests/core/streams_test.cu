@@ -66,6 +66,9 @@ TEST_CASE("calls follow their stream, and wait for no other", "[stress]") {
     callOn(7);
     stream.finish();
     const test::Values expected = dst.read();
+    if (primitive.name == "copy" || primitive.name == "same-size resize") {
+      CHECK_VALUES(expected, test::Values(side, side, 1, 7));
+    }
     callOn(0);
     stream.finish();
 

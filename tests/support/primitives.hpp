@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <gpuprim/ptr2d/batch.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,8 +23,19 @@ struct Primitive {
   std::string name;
   std::function<Size(Size)> resultSize;
   std::function<void(const Planes& src, const Planes& dst, const Exec&)> call;
+  /// Each value of the result for an image with no pixels. None if such an image is refused.
+  std::optional<double> ofNothing = 0;
+  bool readsSource = true;
 };
 
 const std::vector<Primitive>& primitives();
+
+/// Throws if `primitives()` has none of that name.
+const Primitive& primitiveNamed(const std::string& name);
+
+enum class Fault { none, missingBarrier, shortHalo };
+
+/// Sums of 3x3 pixels with a wrapped border, by gridTiles. Only the host may run one with a fault.
+Primitive boxSums(Fault fault);
 
 }  // namespace test
