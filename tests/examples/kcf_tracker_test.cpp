@@ -110,7 +110,9 @@ struct Checks {
     const int id = tracker.add(box);
     for (int i = 0; i < 10; ++i) tracker.track();
     const Box last = tracker.target(id).box;
-    for (const float error : {last.x - box.x, last.y - box.y, last.width - box.width}) CHECK(std::abs(error) < 0.5);
+    for (const float error : {last.x - box.x, last.y - box.y, last.width - box.width, last.height - box.height}) {
+      CHECK(std::abs(error) < 0.5);
+    }
   }
 
   static void staysFinite() {

@@ -93,6 +93,19 @@ TEST_CASE("a separable filter rounds once") {
   CHECK(dst.read().at(0, 0) == 1);
 }
 
+TEST_CASE("a filter treats byte views at any offset, and packed odd rows, as aligned ones") {
+  const Values values = Random(13).values(8, 17, 1, 0, 255);
+  const StoredTaps taps({0.25, 0.5, 0.25});
+  const auto blurred = [&](Layout from, Layout to) {
+    const Image<uchar> src(values, from);
+    const Image<uchar> dst(8, 17, to);
+    gridSeparableFilter(brdReflect101(src.view()), dst.view(), taps.get(), taps.get(), executor());
+    return dst.read();
+  };
+  const Values aligned = blurred({0, 15}, {0, 15});
+  for (int offsets = 0; offsets < 16; ++offsets) CHECK_VALUES(blurred({offsets % 4}, {offsets / 4}), aligned);
+}
+
 TEST_CASE("overlap is refused before anything is written, and the other half of a parent is accepted") {
   const Values values(16, 16, 1, 3);
   const Image<float> parent(values);

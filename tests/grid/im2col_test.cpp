@@ -158,6 +158,12 @@ TEST_CASE("impossible patches are refused") {
   const Image<float> columns(4, 4);
   CHECK_REFUSED("gridIm2col: dst is 4x4, but the result is 9x4",
                 gridIm2col(image.view(), columns.view(), Nchw{}, {{3}}, exec));
+  for (const Patches& patches :
+       {Patches{{INT_MAX}}, Patches{{.kernel = 3, .dilation = INT_MAX}}, Patches{{}, {3, 2}}}) {
+    const auto narrow = image.view().roi({0, 0, 2, 4});
+    CHECK_REFUSED("spans", gridIm2col(narrow, columns.view(), Nchw{}, patches, exec));
+    CHECK_REFUSED("spans", gridCol2im(columns.view(), narrow, Nchw{}, patches, exec));
+  }
   CHECK_REFUSED("1 planes, which do not split", gridIm2col(image.view(), columns.view(), Nchw{3}, {}, exec));
   CHECK_REFUSED("overlaps src", gridIm2col(image.view(), image.view(), Nchw{}, {{2, 2}}, exec));
   CHECK_REFUSED("overlaps src", gridCopy(im2colPtr(image.view(), Nchw{}, {{2, 2}})[0], image.view(), exec));

@@ -5,6 +5,7 @@
 #include <gpuprim/ptr2d/mask.hpp>
 
 #include "support/image.hpp"
+#include "support/primitives.hpp"
 
 using namespace gpuprim;
 using namespace test;
@@ -171,7 +172,7 @@ TEST_CASE("minima and maxima handle infinities, skip NaN, take the first tie, an
   };
   const double inf = HUGE_VAL;
   CHECK_VALUES(minimum(Values(1, 1, 1, inf)), {{inf, inf, 0}});
-  CHECK_VALUES(minimum({{1, NAN, 5, 0.125}}), {{0.125, 0.125, 3}});
+  CHECK_VALUES(minimum({{1, NAN, 5, 0.1F}}), {{0.1F, 0.1F, 3}});
   CHECK_VALUES(minimum({{5, 5}}), {{5, 5, 0}});
   CHECK_VALUES(minimum(Values(1, 1, 1, NAN)), {{NAN, NAN, -1}});
   CHECK_VALUES(minimum(Values(0, 7)), {{NAN, NAN, -1}});
@@ -179,6 +180,16 @@ TEST_CASE("minima and maxima handle infinities, skip NaN, take the first tie, an
   CHECK(extremes(Values(1, 1, 1, -inf)).max.value == -inf);
   CHECK(extremes(Values(1, 1, 1, -inf)).max.x == 0);
   CHECK(extremes({{-2, -1}}).max.value == -1);
+
+  const auto maximum = [](const Values& values) {
+    const Image<float> src(values);
+    const Image<float> dst(1, 1);
+    primitiveNamed("maximum").call(splitRows(src.view(), 1), splitRows(dst.view(), 1), executor());
+    return dst.read().at(0, 0);
+  };
+  CHECK(maximum(Values(1, 1, 1, -inf)) == -inf);
+  CHECK(maximum({{-2, -1}}) == -1);
+  CHECK(maximum({{NAN, -2, NAN}}) == -2);
 }
 
 TEST_CASE("reductions refuse what does not fit, and write nothing") {

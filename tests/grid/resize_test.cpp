@@ -207,12 +207,20 @@ TEST_CASE("A batch is resized between fused functors, with one rounding", "[resi
   CHECK_VALUES(dst.read(), sums);
 }
 
+TEST_CASE("Resizing treats byte views at any offset, and packed odd rows, as aligned ones", "[resize]") {
+  const Values values = Random(6).values(8, 17, 1, 0, 255);
+  const auto enlarged = [&](Layout from, Layout to) { return resizedAs<uchar, Cubic>({}, values, 11, 19, from, to); };
+  const Values aligned = enlarged({0, 15}, {0, 13});
+  for (int offsets = 0; offsets < 16; ++offsets) CHECK_VALUES(enlarged({offsets % 4}, {offsets / 4}), aligned);
+}
+
 TEST_CASE("Resizing checks its arguments", "[resize]") {
   const Image<float> image(Values(8, 8));
   const auto parent = image.view();
   const auto top = parent.roi({0, 0, 8, 4});
   const auto none = parent.roi({0, 0, 0, 4});
   CHECK_REFUSED("overlaps src", gridResize<Small>(top, top, Linear{}, exec));
+  CHECK_REFUSED("overlaps src", gridResize<Small>(top, parent.roi({0, 1, 8, 4}), Linear{}, exec));
   CHECK_REFUSED("overlaps src", gridResize<Small>(top, parent.roi({0, 3, 4, 2}), Linear{}, exec));
   CHECK_REFUSED("overlaps src", gridCopy<CopyPolicy<32, 1>>(resizePtr(top, 4, 8, Cubic{}), top, exec));
   CHECK_REFUSED("accepted", gridResize<Small>(top, parent.roi({0, 4, 4, 2}), Linear{}, exec));

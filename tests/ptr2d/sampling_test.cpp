@@ -206,6 +206,16 @@ TEST_CASE("An invalid box gives the border's value", "[sampling]") {
   CHECK_VALUES(cropped(run, interArea(brdReplicate(src.view())), boxes, 2, 3), Values(rows, 3, 1, 1));
 }
 
+TEST_CASE("A box may overlap the image by half a pixel, or not at all", "[sampling]") {
+  const Runner run = EACH_RUNNER();
+  const Image<float> src(Values{{1, 3}});
+  const auto bordered = brdConstant(src.view(), 7.F);
+  const std::vector<CropBox> boxes{{-0.5, 0.5, 2, 1}, {-1, 0.5, 2, 1}, {2.5, 0.5, 2, 1}, {3, 0.5, 2, 1}};
+  const Values expected{{7, 4}, {7, 7}, {5, 7}, {7, 7}};
+  CHECK_VALUES(cropped(run, interLinear(bordered), boxes, 1, 2), expected);
+  CHECK_VALUES(cropped(run, interArea(bordered), boxes, 1, 2), expected);
+}
+
 TEST_CASE("Extreme boxes and coordinates take bounded work", "[sampling]") {
   const Runner run = EACH_RUNNER();
   const Image<float> flat(Values(3, 3, 1, 5));
