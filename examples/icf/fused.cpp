@@ -6,7 +6,6 @@
 #include <gpuprim/functional/polar.hpp>
 #include <gpuprim/grid/tiles.hpp>
 #include <gpuprim/ptr2d/border.hpp>
-#include <gpuprim/ptr2d/transform.hpp>
 
 #include "magnitude.hpp"
 #include "shrunk_channels.hpp"
@@ -16,26 +15,37 @@ namespace gp = gpuprim;
 namespace icf {
 namespace {
 
-/// Grey as a fourth channel, so that it is computed once and not by each of a pixel's neighbours.
-struct AppendGray {
-  GPUPRIM_HD uchar4 operator()(uchar3 bgr) const { return {bgr.x, bgr.y, bgr.z, gp::BgrToGray{}(bgr)}; }
+/// OrientationBin(6) for whole numbers, whose squares are exact: the boundaries have the slopes 0 and +-sqrt(3).
+GPUPRIM_HD int sextantOf(int dx, int dy) {
+  const bool turned = dy < 0 || (dy == 0 && dx < 0);
+  const int inHalf = dy * dy > 3 * dx * dx ? 1 : (dx < 0) != turned ? 2 : 0;
+  return turned ? inHalf + 3 : inHalf;
+}
+
+/// What Sobel's two kernels make of three pixels side by side.
+struct Triple {
+  int smoothed;
+  int difference;
+
+  GPUPRIM_HD static Triple of(int left, int middle, int right) { return {left + 2 * middle + right, right - left}; }
 };
 
-/// A thread takes one row of pixels of one cell, and adds their channels to that cell's sums.
-/// A Shrink of 0 stands for any; one that is known lets the compiler unroll.
-template <int Shrink>
+/// A thread takes some rows of one cell, and adds their channels to that cell's sums. The Usual layout, of six bins
+/// and cells of 4x4, gets straight-line code.
+template <bool Usual>
 class CellSums {
-  static constexpr int cells_across = 16;
-  static constexpr int max_cells_down = 4;
-  static constexpr int usual_tile_rows = 16;
+  static constexpr int cells_across = 32;
+  static constexpr int max_cells_down = 2;
+  static constexpr int usual_tile_rows = 8;
   static constexpr int cells = cells_across * max_cells_down;
+  static constexpr int thread_rows = Usual ? 2 : 1;
 
  public:
   static constexpr int threads = 128;
   static constexpr bool needs_idle_gpu = true;
 
   struct Shared {
-    int sums[(max_bins + 4) * cells];
+    int sums[((Usual ? 6 : max_bins) + 4) * cells];
   };
 
   explicit CellSums(const Layout& layout)
@@ -48,16 +58,21 @@ class CellSums {
   gp::TileShape shape() const { return {.rows = cellsDown_ * shrink(), .cols = cells_across * shrink(), .halo = 1}; }
 
   template <class Block, class Sink>
-  GPUPRIM_HD void operator()(const Block& block, const gp::Tile<uchar4>& tile, const Sink& stacked,
+  GPUPRIM_HD void operator()(const Block& block, const gp::Tile<uchar3>& tile, const Sink& stacked,
                              Shared& shared) const {
-    const int sumCount = (bins_ + 4) * cells;
+    const int sumCount = (bins() + 4) * cells;
     block.phase([&](int thread) {
-      for (int i = thread; i < sumCount; i += threads) shared.sums[i] = 0;
+      for (int i = 0; i < sumCount; i += threads) {
+        if (i + thread < sumCount) shared.sums[i + thread] = 0;
+      }
     });
     block.phase([&](int thread) {
       const int x = thread % cells_across * shrink();
-      for (int y = thread / cells_across; y < tile.rows && x + shrink() <= tile.cols; y += threads / cells_across) {
-        addRow(block, tile, y, x, shared.sums + y / shrink() * cells_across + thread % cells_across);
+      if (x + shrink() > tile.cols) return;
+      GPUPRIM_NO_UNROLL
+      for (int y = thread / cells_across * thread_rows; y + thread_rows <= tile.rows;
+           y += threads / cells_across * thread_rows) {
+        addRows(block, tile, y, x, shared.sums + y / shrink() * cells_across + thread % cells_across);
       }
     });
     block.phase([&](int thread) {
@@ -65,49 +80,63 @@ class CellSums {
       const int y = block.y * cellsDown_ + down;
       const int x = block.x * cells_across + thread % cells_across;
       if (down >= cellsDown_ || y >= cellRows_) return;
-      for (int i = thread; i < sumCount; i += threads) {
-        const float mean = static_cast<float>(shared.sums[i]) / static_cast<float>(shrink() * shrink());
-        stacked.store(i / cells * cellRows_ + y, x, mean);
+      for (int first = 0; first < bins() + 4; first += threads / cells) {
+        const int channel = first + thread / cells;
+        if (channel >= bins() + 4) return;
+        const auto sum = static_cast<float>(shared.sums[channel * cells + thread % cells]);
+        stacked.store(channel * cellRows_ + y, x, sum / static_cast<float>(shrink() * shrink()));
       }
     });
   }
 
  private:
-  GPUPRIM_HD int shrink() const { return Shrink > 0 ? Shrink : shrink_; }
+  GPUPRIM_HD int bins() const { return Usual ? 6 : bins_; }
+  GPUPRIM_HD int shrink() const { return Usual ? 4 : shrink_; }
 
-  /// What Sobel's two kernels make of three pixels above each other.
-  struct Column {
-    int smoothed;
-    int difference;
-  };
+  /// Pixel `i`, from -1 to `shrink()`, of a cell's row. The compiler merges the loads of one packet.
+  GPUPRIM_HD static uchar3 pixelOf(const gp::Tile<uchar3>& tile, int y, int left, int i) {
+    if constexpr (Usual) {
+      return tile.loadPacket<4>(y, left + (i & ~3))[i & 3];
+    } else {
+      return tile(y, left + i);
+    }
+  }
 
   /// `sums` is the cell's sum in channel 0.
   template <class Block>
-  GPUPRIM_HD void addRow(const Block& block, const gp::Tile<uchar4>& tile, int y, int left, int* sums) const {
-    const auto columnAt = [&](int x) {
-      const int above = tile(y - 1, x).w;
-      const int below = tile(y + 1, x).w;
-      return Column{above + 2 * tile(y, x).w + below, below - above};
-    };
-    Column before = columnAt(left - 1);
-    Column own = columnAt(left);
+  GPUPRIM_HD void addRows(const Block& block, const gp::Tile<uchar3>& tile, int top, int left, int* sums) const {
+    // With the rows and columns around them, in a window that moves to the right.
+    uchar3 colors[thread_rows + 2][2]{};
+    int grays[thread_rows + 2][3]{};
     int4 totals{};
-    GPUPRIM_UNROLL_BY((Shrink > 0 ? Shrink : 1))
-    for (int i = 0; i < shrink(); ++i) {
-      const Column after = columnAt(left + i + 1);
-      const float dx = sobel_scale * static_cast<float>(after.smoothed - before.smoothed);
-      const float dy = sobel_scale * static_cast<float>(before.difference + 2 * own.difference + after.difference);
-      const int magnitude = Magnitude{}(dx, dy);
-      const uchar3 luv = gp::BgrToLuv{}(tile(y, left + i));
-      totals = {totals.x + magnitude, totals.y + luv.x, totals.z + luv.y, totals.w + luv.z};
-      block.atomicAdd(sums[binOf_(dx, dy) * cells], magnitude);
-      before = own;
-      own = after;
+    GPUPRIM_UNROLL_BY((Usual ? 6 : 1))
+    for (int i = -1; i <= shrink(); ++i) {
+      Triple triples[thread_rows + 2];
+      GPUPRIM_UNROLL
+      for (int r = 0; r < thread_rows + 2; ++r) {
+        colors[r][0] = colors[r][1];
+        colors[r][1] = pixelOf(tile, top + r - 1, left, i);
+        grays[r][0] = grays[r][1];
+        grays[r][1] = grays[r][2];
+        grays[r][2] = gp::BgrToGray{}(colors[r][1]);
+        triples[r] = Triple::of(grays[r][0], grays[r][1], grays[r][2]);
+      }
+      if (i < 1) continue;
+      GPUPRIM_UNROLL
+      for (int r = 1; r <= thread_rows; ++r) {
+        const int dx = triples[r - 1].difference + 2 * triples[r].difference + triples[r + 1].difference;
+        const int dy = triples[r + 1].smoothed - triples[r - 1].smoothed;
+        const int magnitude = Magnitude{}(sobel_scale * static_cast<float>(dx), sobel_scale * static_cast<float>(dy));
+        const uchar3 luv = gp::BgrToLuv{}(colors[r][0]);
+        totals = {totals.x + magnitude, totals.y + luv.x, totals.z + luv.y, totals.w + luv.z};
+        const int bin = Usual ? sextantOf(dx, dy) : binOf_(static_cast<float>(dx), static_cast<float>(dy));
+        block.atomicAdd(sums[bin * cells], magnitude);
+      }
     }
-    block.atomicAdd(sums[bins_ * cells], totals.x);
-    block.atomicAdd(sums[(bins_ + 1) * cells], totals.y);
-    block.atomicAdd(sums[(bins_ + 2) * cells], totals.z);
-    block.atomicAdd(sums[(bins_ + 3) * cells], totals.w);
+    block.atomicAdd(sums[bins() * cells], totals.x);
+    block.atomicAdd(sums[(bins() + 1) * cells], totals.y);
+    block.atomicAdd(sums[(bins() + 2) * cells], totals.z);
+    block.atomicAdd(sums[(bins() + 3) * cells], totals.w);
   }
 
   int bins_;
@@ -130,13 +159,12 @@ template <gp::Executor Exec>
 void Fused<Exec>::operator()(const Frames& frames, const Tables& tables, Exec executor) {
   layout_.check(frames, tables);
   const auto shrinkWith = [&](const auto& body) {
-    gp::gridTiles(gp::brdReflect101(gp::transformPtr(frames, AppendGray{})),
-                  gp::splitRows(shrunk_->stacked(), layout_.frames), body, executor);
+    gp::gridTiles(gp::brdReflect101(frames), gp::splitRows(shrunk_->stacked(), layout_.frames), body, executor);
   };
-  if (layout_.shrink == 4) {
-    shrinkWith(CellSums<4>(layout_));
+  if (layout_.bins == 6 && layout_.shrink == 4) {
+    shrinkWith(CellSums<true>(layout_));
   } else {
-    shrinkWith(CellSums<0>(layout_));
+    shrinkWith(CellSums<false>(layout_));
   }
   shrunk_->integrate(tables, executor);
 }

@@ -15,7 +15,8 @@ class ShrunkChannels {
   explicit ShrunkChannels(const Layout& layout)
       : count_(layout.frames * layout.channels()), stacked_(count_ * layout.cellRows(), layout.cellCols()) {
     const NoTables tables{layout.cellRows() + 1, layout.cellCols() + 1, count_};
-    const std::size_t bytes = gpuprim::scratchBytes([&](auto query) { gridIntegral(planes(), tables, query); });
+    const std::size_t bytes =
+        gpuprim::scratchBytes([&](auto query) { gpuprim::gridIntegral<Policy>(planes(), tables, query); });
     workspace_ = {static_cast<int>(bytes / workspace_row + 1), workspace_row};
   }
 
@@ -24,10 +25,12 @@ class ShrunkChannels {
 
   void integrate(const Tables& tables, Exec executor) {
     executor.workspace = {workspace_.data(), static_cast<std::size_t>(workspace_.rows) * workspace_row};
-    gridIntegral(planes(), tables, executor);
+    gpuprim::gridIntegral<Policy>(planes(), tables, executor);
   }
 
  private:
+  /// The tables are small, so many short bands finish soonest.
+  using Policy = gpuprim::IntegralPolicy<64, 3>;
   static constexpr int workspace_row = 1024;
 
   /// The shape of the tables, to ask how much scratch they need before there are any.

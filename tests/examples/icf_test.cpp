@@ -126,7 +126,7 @@ void checkRandomLayouts(int trials, std::initializer_list<Exec> executors) {
     // Long one way only, which crosses tiles with few pixels.
     const bool wide = upTo(2) == 1;
     layout.rows = layout.shrink - 1 + upTo(wide ? 6 : 70);
-    layout.cols = layout.shrink - 1 + upTo(wide ? 24 * layout.shrink + 40 : 20);
+    layout.cols = layout.shrink - 1 + upTo(wide ? 40 * layout.shrink + 40 : 20);
     checkAgreement(layout, upTo(4) - 1, random, executors);
   }
 }

@@ -72,6 +72,20 @@ TEST_CASE("gridCopy copies and converts any view") {
   checkCopy<short, double, CopyPolicy<33, 3>>();
 }
 
+TEST_CASE("narrow pixels move between rows of every alignment") {
+  // An odd step gives each row another alignment. 600 columns take more than a warp.
+  for (const int cols : {64, 77, 600}) {
+    test::Random random(10);
+    const Values bytes = test::randomValues<uchar>(random, 17, cols);
+    for (int offset = 0; offset < 4; ++offset) {
+      const Image<uchar> src(bytes, {offset, (offset + cols + 1) % 2});
+      const Image<uchar> dst(17, cols, {0, (cols + 1) % 2});
+      gridCopy(splitRows(src.view(), 1), splitRows(dst.view(), 1), test::executor());
+      CHECK_VALUES(dst.read(), bytes);
+    }
+  }
+}
+
 TEST_CASE("gridTranspose moves any pixel type, and converts on store") {
   checkTranspose<uchar>(300);
   checkTranspose<__half>();

@@ -94,6 +94,19 @@ TEST_CASE("images, rows, columns and planes reduce as the reference does") {
   checkShapes<short3, Tiny, TinyAcross>(Min{}, HUGE_VAL, smaller);
 }
 
+TEST_CASE("thousands of short rows are reduced by a thread each") {
+  for (const int cols : {1, 23, 256}) {
+    Random random(20);
+    const Values values = randomValues<uchar>(random, 1100, cols);
+    for (const Layout layout : {Layout{0, (16 - cols % 16) % 16}, Layout{1, 2}}) {
+      const Image<uchar> src(values, layout);
+      const Image<double> sums(1100, 1);
+      gridReduceToColumn(splitRows(src.view(), 2), splitRows(sums.view(), 2), Sum{}, executor());
+      CHECK_VALUES(sums.read(), folded(values, 1, cols, 0, add));
+    }
+  }
+}
+
 TEST_CASE("each image of a batch of planes takes its own run, however long") {
   const auto run = EACH_RUNNER();
   for (const int planes : {3, 700}) {
@@ -180,6 +193,14 @@ TEST_CASE("minima and maxima handle infinities, skip NaN, take the first tie, an
   CHECK(extremes(Values(1, 1, 1, -inf)).max.value == -inf);
   CHECK(extremes(Values(1, 1, 1, -inf)).max.x == 0);
   CHECK(extremes({{-2, -1}}).max.value == -1);
+
+  // The two zeros tie, also when different threads hold them.
+  Values zeros(3, 64, 1, NAN);
+  zeros.at(1, 50) = 0.0;
+  zeros.at(2, 3) = -0.0;
+  for (const Extremum<float> first : {extremes(zeros).min, extremes(zeros).max}) {
+    CHECK((first.y == 1 && first.x == 50 && !std::signbit(first.value)));
+  }
 
   const auto maximum = [](const Values& values) {
     const Image<float> src(values);

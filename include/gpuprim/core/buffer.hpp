@@ -10,6 +10,8 @@
 
 namespace gpuprim::detail {
 
+inline constexpr std::size_t cache_line = 128;
+
 /// Owns uninitialised bytes: on the heap, on the GPU, or (`Reach::both`) pinned and mapped into the GPU.
 template <Reach Where>
 class Buffer {

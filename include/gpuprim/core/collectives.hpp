@@ -59,9 +59,14 @@ template <int Threads, class PerThread, class Combine, class Use>
 __device__ __forceinline__ void reduceWarps(const DeviceBlock<Threads>& block, PerThread& values,
                                             const Combine& combine, const Use& use) {
   using WarpReduce = cub::WarpReduce<decltype(values.value)>;
-  __shared__ typename WarpReduce::TempStorage storage[Threads / warp_size];
+  [[maybe_unused]] __shared__ typename WarpReduce::TempStorage storage[Threads / warp_size];
   block.phase([&](int thread) {
-    const auto result = WarpReduce(storage[thread / warp_size]).Reduce(values.value, combine);
+    auto result = values.value;
+    if constexpr (requires { Combine::mergeWarp(result); }) {
+      result = Combine::mergeWarp(result);
+    } else {
+      result = WarpReduce(storage[thread / warp_size]).Reduce(result, combine);
+    }
     if (thread % warp_size == 0) use(thread / warp_size, result);
   });
 }

@@ -166,5 +166,11 @@ void launch(const char* /*function*/, const Body& /*body*/, TileGrid /*grid*/, c
 }  // namespace without_cuda
 #endif
 
+/// For a body that knows its own grid.
+template <Launchable Body, Executor Exec>
+void launch(const char* function, const Body& body, const Exec& executor) {
+  launch(function, body, body.grid(), executor);
+}
+
 }  // namespace gpuprim::detail
 GPUPRIM_STRICT_CALLS_END

@@ -24,13 +24,13 @@ struct CopyPolicy {
 struct DefaultCopyPolicy {};
 
 template <class T>
-struct CopyTuning : CopyPolicy<256, 2> {};
+struct CopyTuning : std::conditional_t<sizeof(T) == 1, CopyPolicy<128, 4>, CopyPolicy<256, 2>> {};
 
 namespace detail {
 
 template <class Policy, class Tuning>
 constexpr auto resolveCopyPolicy() {
-  using Chosen = std::conditional_t<std::same_as<Policy, DefaultCopyPolicy>, Tuning, Policy>;
+  using Chosen = ChosenPolicy<Policy, DefaultCopyPolicy, Tuning>;
   static_assert(
       requires { int{Chosen::threads} + int{Chosen::packets_per_thread}; },
       "gpuprim: give a copy policy the constants threads and packets_per_thread");
@@ -45,8 +45,7 @@ void copy(const char* function, const Src& src, const Dst& dst, Extent result, c
   checkCall<Exec, ValueOf<Src>, Sizes::ragged>(function, src, dst, result);
   if (isEmpty(result)) return;
   checkApart(function, {"src"}, src, wholeOf(src), dst, InPlace::allowed);
-  const CopyTile<Policy, Src, Dst> body(src, dst);
-  launch(function, body, body.grid(), canonical(executor));
+  launch(function, CopyTile<Policy, Src, Dst>(src, dst), canonical(executor));
 }
 
 }  // namespace detail

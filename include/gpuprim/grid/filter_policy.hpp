@@ -38,15 +38,18 @@ using WideFilterPolicy = FilterPolicy<(SumBytes <= 8    ? 64
                                        : SumBytes <= 16 ? 2
                                                         : 1)>;
 
-template <Pixel T, int Taps, std::floating_point Real>
+/// `Across` and `Down` say along which axes the taps lie. Tall strips convert each byte of a column the fewest times.
+template <Pixel T, int Taps, std::floating_point Real, bool Across, bool Down>
 constexpr auto defaultStencilPolicy() {
   constexpr std::size_t sum_bytes = channel_count<T> * sizeof(Real);
   if constexpr (sum_bytes > sizeof(float)) {
     return WideFilterPolicy<sum_bytes>{};
-  } else if constexpr (Taps > 0) {
-    return FilterPolicy<128, 32, 4>{};
+  } else if constexpr (Taps <= 0) {
+    return std::conditional_t<sizeof(T) == sizeof(float) && Across, FilterPolicy<64, 32, 4>, FilterPolicy<64, 64, 8>>{};
+  } else if constexpr (sizeof(T) == 1 && (!Across || !Down || Taps <= 5)) {
+    return std::conditional_t<Down, FilterPolicy<128, 64, 8>, FilterPolicy<64, 32, 4>>{};
   } else {
-    return FilterPolicy<64, 64, 8>{};
+    return FilterPolicy<128, 32, 4>{};
   }
 }
 
@@ -55,7 +58,8 @@ template <Pixel T, int Taps, std::floating_point Real>
 constexpr auto defaultSeparablePolicy() {
   constexpr std::size_t sum_bytes = channel_count<T> * sizeof(Real);
   if constexpr (sum_bytes > sizeof(float)) {
-    constexpr bool has_room = sum_bytes == sizeof(float3) && Taps > 0 && Taps <= 15;
+    constexpr bool has_room = sizeof(Real) == sizeof(float) && sum_bytes >= sizeof(float3) &&
+                              sizeof(T) <= sizeof(float3) && Taps > 0 && Taps <= 15;
     return std::conditional_t<has_room, FilterPolicy<64, 32, 4>, WideFilterPolicy<sum_bytes>>{};
   } else if constexpr (Taps > 21) {
     return FilterPolicy<64, 128, 8>{};
@@ -71,7 +75,7 @@ constexpr auto defaultSeparablePolicy() {
 
 template <class Policy, class Tuning>
 constexpr auto resolveFilterPolicy() {
-  using Chosen = std::conditional_t<std::same_as<Policy, DefaultFilterPolicy>, Tuning, Policy>;
+  using Chosen = ChosenPolicy<Policy, DefaultFilterPolicy, Tuning>;
   static_assert(
       requires { int{Chosen::tile_cols} + int{Chosen::tile_rows} + int{Chosen::rows_per_thread}; },
       "gpuprim: give a filter policy the constants tile_cols, tile_rows and rows_per_thread");
@@ -81,15 +85,15 @@ constexpr auto resolveFilterPolicy() {
 }  // namespace detail
 
 template <class T, int Taps, class Real>
-struct RowFilterTuning : decltype(detail::defaultStencilPolicy<T, Taps, Real>()) {};
+struct RowFilterTuning : decltype(detail::defaultStencilPolicy<T, Taps, Real, true, false>()) {};
 
 template <class T, int Taps, class Real>
-struct ColumnFilterTuning : decltype(detail::defaultStencilPolicy<T, Taps, Real>()) {};
+struct ColumnFilterTuning : decltype(detail::defaultStencilPolicy<T, Taps, Real, false, true>()) {};
 
 template <class T, int Taps, class Real>
 struct SeparableFilterTuning : decltype(detail::defaultSeparablePolicy<T, Taps, Real>()) {};
 
 template <class T, int Taps, class Real>
-struct Filter2DTuning : decltype(detail::defaultStencilPolicy<T, Taps, Real>()) {};
+struct Filter2DTuning : decltype(detail::defaultStencilPolicy<T, Taps, Real, true, true>()) {};
 
 }  // namespace gpuprim

@@ -19,7 +19,7 @@ struct HistogramRange {
 };
 
 template <class T>
-struct HistogramTuning : CopyPolicy<1024, 4> {};
+struct HistogramTuning : std::conditional_t<sizeof(T) < 4, CopyPolicy<1024, 4>, CopyPolicy<512, 2>> {};
 
 namespace detail {
 
@@ -29,13 +29,12 @@ concept CountsInPlace = (InMemory<Dst> || is_strided_batch<Dst>) && AtomicIntege
 
 template <class Policy, Readable Src, CountsInPlace Dst, Executor Exec>
 void countInto(const char* function, const Src& src, const Dst& counts, const EvenBins& bins, const Exec& executor) {
-  const auto run = [&](const auto& body) { launch(function, body, body.grid(), executor); };
   using Body = HistogramTile<Policy, Src, Dst>;
   const PixelShares<Policy, Src> shares(extentOf(src));
   const bool wide = bins.count() > Body::most_bins;
-  if (wide || shares.parts() > 1) run(ClearTile<Dst>{counts});
-  if (wide) return run(WideHistogramTile<Policy, Src, Dst>{src, counts, bins, shares});
-  run(Body(src, counts, bins, shares));
+  if (wide || shares.parts() > 1) launch(function, ClearTile<Dst>{counts}, executor);
+  if (wide) return launch(function, WideHistogramTile<Policy, Src, Dst>{src, counts, bins, shares}, executor);
+  launch(function, Body(src, counts, bins, shares), executor);
 }
 
 template <class Policy, Readable Src, Images Dst, Executor Exec>

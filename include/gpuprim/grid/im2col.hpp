@@ -51,7 +51,7 @@ namespace detail {
 
 template <class Policy, class T>
 constexpr auto resolveIm2colPolicy() {
-  using Chosen = std::conditional_t<std::same_as<Policy, DefaultIm2colPolicy>, Im2colTuning<T>, Policy>;
+  using Chosen = ChosenPolicy<Policy, DefaultIm2colPolicy, Im2colTuning<T>>;
   static_assert(
       requires {
         int{Chosen::threads} + int{Chosen::taps_in_flight} + int{Chosen::store_bytes} + int{Chosen::kernel_rows};
@@ -61,7 +61,7 @@ constexpr auto resolveIm2colPolicy() {
 
 template <class Policy, class T>
 constexpr auto resolveCol2imPolicy() {
-  using Chosen = std::conditional_t<std::same_as<Policy, DefaultCol2imPolicy>, Col2imTuning<T>, Policy>;
+  using Chosen = ChosenPolicy<Policy, DefaultCol2imPolicy, Col2imTuning<T>>;
   static_assert(
       requires { int{Chosen::threads} + int{Chosen::taps_in_flight}; },
       "gpuprim: give a col2im policy the constants threads and taps_in_flight");
@@ -78,8 +78,7 @@ void storeColumns(const Src& src, const Dst& dst, Layout layout, const Patches& 
     checkCall<Exec, ValueOf<Src>>(function, columns, dst, extentOf(columns));
     if (columns.count == 0) return;
     checkApart(function, {"src"}, columns, wholeOf(columns), dst);
-    const Im2colTile<Policy, decltype(columns.inner), Dst> body(columns, dst);
-    launch(function, body, body.grid(), executor);
+    launch(function, Im2colTile<Policy, decltype(columns.inner), Dst>(columns, dst), executor);
   }
 }
 
@@ -87,7 +86,7 @@ template <class Policy, Readable Src, Images Dst, TensorLayout Layout, Executor 
 void col2im(const Src& src, const Dst& dst, Layout layout, const Patches& patches, const Exec& executor) {
   constexpr const char* function = "gridCol2im";
   static_assert(Pixel<ValueOf<Src>>, "gpuprim: col2im sums pixels of 1 to 4 channels; combine a zip with transformPtr");
-  checkCall<Exec, Col2imSum<ValueOf<Src>>>(function, src, dst, extentOf(dst));
+  checkCall<Exec, RealPixel<ValueOf<Src>>>(function, src, dst, extentOf(dst));
   const TensorShape tensor = tensorShape(function, "dst", layout, countOf(dst), dst.rows, dst.cols);
   const ColumnShape shape = columnShape(function, layout, patches, tensor.rows, tensor.cols);
   if (src.rows != shape.rows || src.cols != shape.cols || countOf(src) != tensor.images) {
@@ -99,8 +98,7 @@ void col2im(const Src& src, const Dst& dst, Layout layout, const Patches& patche
   }
   if (tensor.images == 0) return;
   checkApart(function, {"src"}, src, wholeOf(src), dst);
-  const Col2imTile<Policy, Src, Dst, Layout> body(src, dst, layout, patches, shape);
-  launch(function, body, body.grid(), executor);
+  launch(function, Col2imTile<Policy, Src, Dst, Layout>(src, dst, layout, patches, shape), executor);
 }
 
 }  // namespace detail

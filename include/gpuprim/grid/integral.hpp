@@ -24,7 +24,8 @@ struct DefaultIntegralPolicy {};
 
 /// Each row of a band takes registers. With nine, all bands of a 4K image are resident at once on an H100.
 template <class Sum>
-struct IntegralTuning : IntegralPolicy<256, static_cast<int>(36 / sizeof(Sum))> {};
+struct IntegralTuning : std::conditional_t<sizeof(Sum) == 12, IntegralPolicy<128, 6>,
+                                           IntegralPolicy<256, static_cast<int>(36 / sizeof(Sum))>> {};
 
 namespace detail {
 
@@ -44,7 +45,7 @@ constexpr auto integralSum() {
 
 template <class Policy, class Sum>
 constexpr auto resolveIntegralPolicy() {
-  using Chosen = std::conditional_t<std::same_as<Policy, DefaultIntegralPolicy>, IntegralTuning<Sum>, Policy>;
+  using Chosen = ChosenPolicy<Policy, DefaultIntegralPolicy, IntegralTuning<Sum>>;
   static_assert(
       requires { int{Chosen::threads} + int{Chosen::band_rows}; },
       "gpuprim: give an integral's policy the constants threads and band_rows");
@@ -53,14 +54,13 @@ constexpr auto resolveIntegralPolicy() {
 
 template <class Policy, Pixel Sum, Readable Src, Images Dst, Executor Exec>
 void launchIntegral(const char* function, const Src& src, const Dst& dst, const Exec& executor) {
-  const auto run = [&](const auto& body) { launch(function, body, body.grid(), executor); };
   using Body = IntegralTile<Policy, Sum, Src, Dst>;
-  if (Body::isSmall(src.rows, src.cols)) return run(Body{src, dst, {{}, 0, 0}});
+  if (Body::isSmall(src.rows, src.cols)) return launch(function, Body{src, dst, {{}, 0, 0}}, executor);
   const Extent bands{divideUp(int{src.rows}, Policy::band_rows), divideUp(int{src.cols}, integral_thread_cols),
                      countOf(src)};
   withScratchImages<ColumnRun<Sum>>(function, src, wholeOf(src), dst, bands, executor, [&](const BandSums<Sum>& sums) {
-    run(BandSumTile<Policy::band_rows, Sum, Src>{src, sums});
-    run(Body{src, dst, sums});
+    launch(function, BandSumTile<Policy::band_rows, Sum, Src>{src, sums}, executor);
+    launch(function, Body{src, dst, sums}, executor);
   });
 }
 

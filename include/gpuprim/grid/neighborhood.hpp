@@ -46,8 +46,7 @@ template <class Policy, class T, NeighborhoodFunctor Op>
 constexpr auto resolveNeighborhoodPolicy() {
   static_assert(radius_of<Op> <= max_neighborhood_radius,
                 "gpuprim: a neighbourhood's radius is at most 7; for a larger one, write a body for gridTiles");
-  using Chosen =
-      std::conditional_t<std::same_as<Policy, DefaultNeighborhoodPolicy>, NeighborhoodTuning<T, radius_of<Op>>, Policy>;
+  using Chosen = ChosenPolicy<Policy, DefaultNeighborhoodPolicy, NeighborhoodTuning<T, radius_of<Op>>>;
   static_assert(
       requires {
         int{Chosen::tile_cols} + int{Chosen::tile_rows} + int{Chosen::cols_per_thread} + int{Chosen::rows_per_thread};

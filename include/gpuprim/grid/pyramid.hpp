@@ -27,7 +27,7 @@ template <class Body, class DefaultBorder, Readable Src, Images Dst, Executor Ex
 void pyramidStep(const char* function, const Src& src, const Dst& dst, Extent result, const Exec& executor) {
   static_assert(tileBytes<ValueOf<Src>>(Body::shape()) <= max_shared_bytes,
                 "gpuprim: this tile needs more than 64 KiB of shared memory; lower tile_cols or tile_rows");
-  checkCall<Exec, PyramidSum<ValueOf<Src>>>(function, src, dst, result);
+  checkCall<Exec, RealPixel<ValueOf<Src>>>(function, src, dst, result);
   if constexpr (Bordered<Src>) {
     tiles(function, src, dst, Body{}, executor);
   } else {

@@ -43,10 +43,11 @@ struct ReduceTuning : ReducePolicy<256, (sizeof(T) == 1    ? 4
                                                            : 2)> {};
 
 template <class T>
-struct ReduceToColumnTuning : ReducePolicy<256, (sizeof(T) <= 16 ? 8 : 2)> {};
+struct ReduceToColumnTuning
+    : std::conditional_t<sizeof(T) == 1, ReducePolicy<128, 4>, ReducePolicy<256, (sizeof(T) <= 16 ? 8 : 2)>> {};
 
 template <class T>
-struct ReduceToRowTuning : ReduceAcrossPolicy<32, 8, (sizeof(T) <= 16 ? 8 : 2)> {};
+struct ReduceToRowTuning : ReduceAcrossPolicy<32, (sizeof(T) == 1 ? 4 : 8), (sizeof(T) <= 16 ? 8 : 2)> {};
 
 template <class T>
 struct ReducePlanesTuning : ReduceAcrossPolicy<64, 2, (sizeof(T) <= 16 ? 11 : 2)> {};
@@ -55,7 +56,7 @@ namespace detail {
 
 template <class Policy, class Tuning>
 constexpr auto resolveReducePolicy() {
-  using Chosen = std::conditional_t<std::same_as<Policy, DefaultReducePolicy>, Tuning, Policy>;
+  using Chosen = ChosenPolicy<Policy, DefaultReducePolicy, Tuning>;
   static_assert(
       requires { int{Chosen::threads} + int{Chosen::packets_per_thread}; },
       "gpuprim: give this reduction's policy the constants threads and packets_per_thread");
@@ -64,7 +65,7 @@ constexpr auto resolveReducePolicy() {
 
 template <class Policy, class Tuning>
 constexpr auto resolveReduceAcrossPolicy() {
-  using Chosen = std::conditional_t<std::same_as<Policy, DefaultReducePolicy>, Tuning, Policy>;
+  using Chosen = ChosenPolicy<Policy, DefaultReducePolicy, Tuning>;
   static_assert(
       requires { int{Chosen::lanes} + int{Chosen::slices} + int{Chosen::loads_per_thread}; },
       "gpuprim: give this reduction's policy the constants lanes, slices and loads_per_thread");

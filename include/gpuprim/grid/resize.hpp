@@ -23,14 +23,18 @@ struct ResizePolicy {
 struct DefaultResizePolicy {};
 
 template <class T, class Method>
-struct ResizeTuning : std::conditional_t<std::same_as<T, uchar3> && std::same_as<Method, Linear>, ResizePolicy<256, 3>,
-                                         ResizePolicy<128, 2>> {};
+struct ResizeTuning {
+  static constexpr int threads = (sizeof(T) == 1 || sizeof(T) == 3) && std::same_as<Method, Linear> ? 256 : 128;
+  static constexpr int tile_rows = sizeof(T) == 3 && std::same_as<Method, Linear> ? 3
+                                   : sizeof(T) == 1 && std::same_as<Method, Area> ? 4
+                                                                                  : 2;
+};
 
 namespace detail {
 
 template <class Policy, class T, class Method>
 constexpr auto resolveResizePolicy() {
-  using Chosen = std::conditional_t<std::same_as<Policy, DefaultResizePolicy>, ResizeTuning<T, Method>, Policy>;
+  using Chosen = ChosenPolicy<Policy, DefaultResizePolicy, ResizeTuning<T, Method>>;
   static_assert(
       requires { int{Chosen::threads} + int{Chosen::tile_rows}; },
       "gpuprim: give a resize policy the constants threads and tile_rows");
@@ -46,17 +50,17 @@ void resize(const Src& src, const Dst& dst, const Exec& executor) {
   const Resized result = resized<Method>(function, src, dst.rows, dst.cols);
   checkApart(function, {"src"}, src, wholeOf(src), dst);
 
-  const auto run = [&](const auto& body) { launch(function, body, body.grid(), executor); };
   constexpr bool blends = !std::same_as<Method, Nearest>;
   if constexpr (blends) {
     const ResizeTile<Policy, Src, Method, Dst> tile(result, dst);
-    if (tile.suitsRatio()) return run(tile);
+    if (tile.suits()) return launch(function, tile, executor);
   }
   if constexpr (std::same_as<Method, Area>) {
-    using Wide = WideAreaTile<Policy::threads, Src, Dst>;
-    if (result.resizer.across.taps() >= Wide::fewest_columns) return run(Wide{result, dst});
+    using Wide = WideAreaTile<Src, Dst>;
+    if (result.resizer.across.taps() >= Wide::fewest_columns) return launch(function, Wide{result, dst}, executor);
   }
-  run(CopyTile<CopyPolicy<Policy::threads, blends ? 1 : Policy::tile_rows>, Resized, Dst>(result, dst));
+  launch(function, CopyTile<CopyPolicy<Policy::threads, blends ? 1 : Policy::tile_rows>, Resized, Dst>(result, dst),
+         executor);
 }
 
 }  // namespace detail

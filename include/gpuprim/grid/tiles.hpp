@@ -61,11 +61,10 @@ class ClippedSink {
   /// `x` is a multiple of N.
   template <class Value, int N>
   GPUPRIM_HD void storePacket(int y, int x, const Packet<Value, N>& packet) const {
-    if (detail::inRange(y, rows) && x >= 0 && x <= cols - N && detail::packetsAligned<N>(dst_)) {
-      return detail::storePacket(dst_, y, x, packet);
-    }
-    GPUPRIM_UNROLL
-    for (int i = 0; i < N; ++i) store(y, x + i, packet[i]);
+    detail::checkWritable<Dst, Value>();
+    if (!detail::inRange(y, rows) || x < 0) return;
+    if (x <= cols - N && detail::packetsAligned<N>(dst_)) return detail::storePacket(dst_, y, x, packet);
+    detail::storeClipped(dst_, y, x, packet, cols);
   }
 
  private:
@@ -177,7 +176,7 @@ void tiles(const char* function, const Src& src, const Dst& dst, const Body& bod
   if (isEmpty(extentOf(src))) return;
   const int halo = body.shape().halo;
   checkApart(function, {"src"}, src, {-halo, -halo, src.cols + 2 * halo, src.rows + 2 * halo}, dst);
-  launch(function, staged, staged.grid(), executor);
+  launch(function, staged, executor);
 }
 
 }  // namespace detail

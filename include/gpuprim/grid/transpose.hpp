@@ -36,7 +36,7 @@ namespace detail {
 
 template <class Policy, class T>
 constexpr auto resolveTransposePolicy() {
-  using Chosen = std::conditional_t<std::same_as<Policy, DefaultTransposePolicy>, TransposeTuning<T>, Policy>;
+  using Chosen = ChosenPolicy<Policy, DefaultTransposePolicy, TransposeTuning<T>>;
   static_assert(
       requires { int{Chosen::tile_dim} + int{Chosen::block_dim_y}; },
       "gpuprim: give a transpose policy the constants tile_dim and block_dim_y");

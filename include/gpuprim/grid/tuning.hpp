@@ -3,6 +3,7 @@
 #pragma once
 
 #include <gpuprim/util/vec_traits.hpp>
+#include <type_traits>
 
 namespace gpuprim {
 
@@ -33,6 +34,13 @@ template <class T> struct PyrUpTuning;
 template <class T, int Radius> struct NeighborhoodTuning;
 // clang-format on
 
+namespace detail {
+
+/// The policy that a call names, or its tuning trait in place of the `Default` tag.
+template <class Policy, class Default, class Tuning>
+using ChosenPolicy = std::conditional_t<std::is_same_v<Policy, Default>, Tuning, Policy>;
+
+}  // namespace detail
 }  // namespace gpuprim
 
 #if defined(GPUPRIM_TUNING_HEADER)

@@ -48,8 +48,7 @@ void gridWarpAffine(const S& sampler, Dst&& dst, const Affine& toSource, const E
   detail::checkCall<Exec, ValueOf<decltype(warped)>>(function, warped, out, detail::extentOf(warped));
   if (detail::isEmpty(detail::extentOf(out))) return;
   detail::checkApart(function, {"src"}, warped, detail::wholeOf(warped), out);
-  const auto body = detail::warpBody<Resolved>(warped, out);
-  detail::launch(function, body, body.grid(), detail::canonical(executor));
+  detail::launch(function, detail::warpBody<Resolved>(warped, out), detail::canonical(executor));
 }
 
 }  // namespace gpuprim

@@ -73,6 +73,11 @@ struct Border : Adaptor<Src> {
     return detail::loadPacket<N>(inner, y, x);
   }
 
+  template <int N>
+  GPUPRIM_HD auto loadUnaligned(int y, int x) const {
+    return detail::loadPacket<N, Aligned::no>(inner, y, x);
+  }
+
   GPUPRIM_HD auto pitchedMemory() const
     requires Pitched<Src>
   {

@@ -8,6 +8,7 @@
 #include <gpuprim/core/footprint.hpp>
 #include <gpuprim/util/packet.hpp>
 #include <gpuprim/util/rect.hpp>
+#include <gpuprim/util/unaligned.hpp>
 #include <type_traits>
 
 namespace gpuprim {
@@ -107,6 +108,18 @@ struct PtrStepSz : GlobPtr<T> {
     requires(!std::is_const_v<T>)
   {
     packet.store(&(*this)(y, x));
+  }
+
+  template <int N>
+  GPUPRIM_HD Packet<value_type, N> loadUnaligned(int y, int x) const {
+    return detail::loadUnaligned<N, value_type>(&(*this)(y, x));
+  }
+
+  template <int N>
+  GPUPRIM_HD void storeUnaligned(int y, int x, const Packet<value_type, N>& packet) const
+    requires(!std::is_const_v<T>)
+  {
+    detail::storeUnaligned(&(*this)(y, x), packet);
   }
 
   GPUPRIM_HD GlobPtr<const value_type> pitchedMemory() const { return {this->data, this->step}; }

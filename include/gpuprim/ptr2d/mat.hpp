@@ -28,9 +28,8 @@ class Mat {
   Mat() = default;
 
   Mat(int rowCount, int colCount, Padding padding = Padding::aligned) : rows(rowCount), cols(colCount) {
-    constexpr std::size_t cache_line = 128;
     detail::checkSize("Mat", "the image", rows, cols);
-    step_ = detail::alignUp(rowBytes(), padding == Padding::aligned ? cache_line : 1);
+    step_ = detail::alignUp(rowBytes(), padding == Padding::aligned ? detail::cache_line : 1);
     if (rows > 0 && step_ > detail::max_span_bytes / static_cast<std::size_t>(rows)) {
       detail::refuse("Mat", rows, "x", cols, " elements of ", sizeof(T), " bytes overflow the address space");
     }

@@ -90,10 +90,11 @@ struct Resizer {
     return work(SampleReal<T>{});
   }
 
-  template <std::floating_point Real, Source Src>
+  /// Area's taps may be taken in a larger batch, since those past the last have no weight.
+  template <std::floating_point Real, int InFlight = Axis::batch, Source Src>
   GPUPRIM_HD auto blendDown(const Src& src, const typename Axis::Taps& taps, int x) const {
     Blend<T, Real> column;
-    forEachTap(down, [&](int tap) {
+    forEachTap<InFlight>(down, [&](int tap) {
       column.add(taps.weight(tap), saturate_cast<typename Blend<T, Real>::Sum>(src(taps.index(tap), x)));
     });
     return column.sum();
@@ -127,7 +128,7 @@ struct Resizer {
     } else {
       return inPrecision([&](auto real) {
         Blend<T, decltype(real)> result;
-        forEachTap(across, [&](int tap) {
+        forEachTap<Axis::batch>(across, [&](int tap) {
           result.add(columnTaps.weight(tap), blendDown<decltype(real)>(src, rowTaps, columnTaps.index(tap)));
         });
         return finish(result.sum());
@@ -153,8 +154,10 @@ struct ResizePtr : detail::Adaptor<Src> {
 
   static constexpr bool has_border = false;
   // Asks for short packets: values are gathered, so neighbouring threads should take neighbouring ones.
-  static constexpr std::size_t element_bytes =
-      detail::greater<std::size_t>(std::same_as<Method, Nearest> ? 4 : 16, detail::Adaptor<Src>::element_bytes);
+  static constexpr std::size_t element_bytes = detail::greater<std::size_t>(std::same_as<Method, Nearest>  ? 4
+                                                                            : std::same_as<Method, Linear> ? 8
+                                                                                                           : 16,
+                                                                            detail::Adaptor<Src>::element_bytes);
 
   Src inner;
   Resizer resizer;

@@ -86,6 +86,11 @@ struct TransformPtr : detail::WithFunctor<Src, Op> {
     return detail::callOnPacket(this->op, detail::loadPacket<N>(this->inner, y, x));
   }
 
+  template <int N>
+  GPUPRIM_HD auto loadUnaligned(int y, int x) const {
+    return detail::callOnPacket(this->op, detail::loadPacket<N, detail::Aligned::no>(this->inner, y, x));
+  }
+
   GPUPRIM_HD auto operator[](int index) const
     requires Batch<Src>
   {
@@ -107,6 +112,11 @@ struct OnStorePtr : detail::WithFunctor<Dst, Op> {
   template <class Value, int N>
   GPUPRIM_HD void storePacket(int y, int x, const Packet<Value, N>& packet) const {
     detail::storePacket(this->inner, y, x, detail::callOnPacket(this->op, packet));
+  }
+
+  template <class Value, int N>
+  GPUPRIM_HD void storeUnaligned(int y, int x, const Packet<Value, N>& packet) const {
+    detail::storePacket<detail::Aligned::no>(this->inner, y, x, detail::callOnPacket(this->op, packet));
   }
 
   GPUPRIM_HD auto operator[](int index) const

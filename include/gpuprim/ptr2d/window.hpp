@@ -24,13 +24,18 @@ struct WindowPtr : detail::Adaptor<Src> {
 
   template <int N>
   GPUPRIM_HD bool packetsAligned() const {
-    const bool inside = left >= 0 && top >= 0 && left + this->cols <= parent.cols && top + this->rows <= parent.rows;
-    return inside && left % N == 0 && detail::packetsAligned<N>(parent);
+    return insideParent() && left % N == 0 && detail::packetsAligned<N>(parent);
   }
 
   template <int N>
   GPUPRIM_HD auto loadPacket(int y, int x) const {
     return detail::loadPacket<N>(parent, top + y, left + x);
+  }
+
+  template <int N>
+  GPUPRIM_HD auto loadUnaligned(int y, int x) const {
+    if (insideParent()) return detail::loadPacket<N, detail::Aligned::no>(parent, top + y, left + x);
+    return detail::makePacket<N>([&](int i) { return (*this)(y, x + i); });
   }
 
   GPUPRIM_HD auto pitchedMemory() const
@@ -55,6 +60,11 @@ struct WindowPtr : detail::Adaptor<Src> {
   template <std::invocable<Footprint> Visit>
   void footprints(Rect region, const Visit& visit) const {
     detail::visitFootprints(parent, {left + region.x, top + region.y, region.width, region.height}, visit);
+  }
+
+ private:
+  GPUPRIM_HD bool insideParent() const {
+    return left >= 0 && top >= 0 && left + this->cols <= parent.cols && top + this->rows <= parent.rows;
   }
 };
 

@@ -24,6 +24,9 @@ inline constexpr T highest = std::numeric_limits<T>::max();
 template <Scalar T>
 using ExactReal = std::conditional_t<std::same_as<T, float> || sizeof(T) <= 2, float, double>;
 
+template <Pixel T>
+using RealPixel = MakeVec<ExactReal<ChannelOf<T>>, channel_count<T>>;
+
 template <std::integral To, std::integral From>
 GPUPRIM_HD constexpr To clampInteger(From value) {
   if constexpr (std::is_signed_v<From> && (std::is_unsigned_v<To> || sizeof(To) < sizeof(From))) {

@@ -4,7 +4,7 @@
 //   operator()(a, b)         merges two states
 //   finish(state)            the result
 // It may also have addPacket(state, packet, y, x), to take in neighbours faster than one by one; and a
-// Shortlist, if it needs only a few of the packets.
+// Shortlist, if it needs only a few of the packets; and on the GPU mergeWarp(state), if that beats a tree of merges.
 #pragma once
 
 #include <cmath>
@@ -285,6 +285,30 @@ struct ExtremesOf {
     return {lower ? b.minAt : a.minAt, higher ? b.maxAt : a.maxAt, lower ? b.min : a.min, higher ? b.max : a.max};
   }
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  __device__ __forceinline__ static State mergeWarp(State state)
+    requires std::same_as<Real, float>
+  {
+    constexpr unsigned all = ~0U;
+    const auto keepFirst = [](float& value, std::uint64_t& at, float sign) {
+      // Integers in the order of the values, with one zero.
+      const int bits = __float_as_int(std::fma(sign, value, 0.F));
+      const int key = bits < 0 ? bits ^ highest<int> : bits;
+      bool best = key == __reduce_min_sync(all, key);
+      const auto y = static_cast<unsigned>(at >> 32);
+      const auto x = static_cast<unsigned>(at);
+      const unsigned firstY = __reduce_min_sync(all, best ? y : all);
+      best = best && y == firstY;
+      const unsigned firstX = __reduce_min_sync(all, best ? x : all);
+      value = __uint_as_float(__reduce_min_sync(all, best && x == firstX ? __float_as_uint(value) : all));
+      at = std::uint64_t{firstY} << 32 | firstX;
+    };
+    keepFirst(state.min, state.minAt, 1);
+    keepFirst(state.max, state.maxAt, -1);
+    return state;
+  }
+#endif
+
   GPUPRIM_HD static Extremes<T> finish(const State& state) {
     const auto extremum = [](Real value, std::uint64_t at) {
       return Extremum<T>{saturate_cast<T>(at == nowhere ? Real{not_a_number<Real>} : value), static_cast<int>(at >> 32),
@@ -331,6 +355,12 @@ struct Merging {
   GPUPRIM_HD void add(State& state, const State& other, int /*y*/, int /*x*/) const { state = inner(state, other); }
   GPUPRIM_HD State operator()(const State& a, const State& b) const { return inner(a, b); }
   GPUPRIM_HD auto finish(const State& state) const { return inner.finish(state); }
+
+  GPUPRIM_HD static State mergeWarp(const State& state)
+    requires requires { Accumulator::mergeWarp(state); }
+  {
+    return Accumulator::mergeWarp(state);
+  }
 };
 
 }  // namespace detail

@@ -69,9 +69,6 @@ class CoveringTaps {
   int inverse_;
 };
 
-template <Pixel T>
-using Col2imSum = MakeVec<ExactReal<ChannelOf<T>>, channel_count<T>>;
-
 /// A thread sums the taps that lie on one element of the image, always in the same order.
 template <class Policy, Readable Src, Images Dst, TensorLayout Layout>
 class Col2imTile {
@@ -115,7 +112,7 @@ class Col2imTile {
  private:
   static constexpr bool planar = std::same_as<Layout, Nchw>;
   static constexpr int side = Policy::taps_in_flight;
-  using Sum = Col2imSum<ValueOf<Src>>;
+  using Sum = RealPixel<ValueOf<Src>>;
 
   /// The taps are loaded in squares of `side`, and summed along each row first.
   template <std::invocable<int, int> Load>

@@ -42,6 +42,9 @@ class CopyTile {
           return copyPackets(src, dst, run, thread);
         }
       }
+      if constexpr (length > 1 && has_narrow_elements<Src, Dst>) {
+        if (run.cols >= 4 * greater(length, unaligned_margin)) return copyUnaligned(src, dst, run, thread);
+      }
       copyElements(src, dst, run, thread);
     });
   }
@@ -101,6 +104,30 @@ class CopyTile {
       const int y = top + i / length;
       const int x = wholeCols + i % length;
       if (x < run.cols) store(dst, y, x, src(y, x));
+    }
+  }
+
+  template <Source In, Images Out>
+  GPUPRIM_HD static void copyUnaligned(const In& src, const Out& dst, const Run& run, int thread) {
+    const auto gather = [&](Position at) {
+      return makePacket<length>([&](int j) { return src(at.y, lesser(at.x + j, run.cols - 1)); });
+    };
+    // Packets at the edges are loaded from further in, because a branch would make the loads wait for each other.
+    constexpr bool in_words = has_narrow_elements<In> && LoadsUnaligned<In, length>;
+    const auto clearOf = [&](int x) { return clamp(x, unaligned_margin, run.cols - length - unaligned_margin); };
+    Array<Packet<Value, length>, per_thread> loaded;
+    GPUPRIM_UNROLL
+    for (int i = 0; i < per_thread; ++i) {
+      const Position at = run[thread + i * threads];
+      loaded[i] = in_words ? loadPacket<length, Aligned::no>(src, at.y, clearOf(at.x)) : gather(at);
+    }
+    issueLoads();
+    GPUPRIM_UNROLL
+    for (int i = 0; i < per_thread; ++i) {
+      const Position at = run[thread + i * threads];
+      if (thread + i * threads >= run.packets || at.x >= run.cols) continue;
+      if (in_words && at.x != clearOf(at.x)) loaded[i] = gather(at);
+      storeClipped(dst, at.y, at.x, loaded[i], run.cols);
     }
   }
 

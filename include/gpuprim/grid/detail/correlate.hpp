@@ -122,12 +122,11 @@ GPUPRIM_HD void slideDown(ThreadSums<Sum, Rows>& sums, const std::byte* top, int
 /// Stores those of a thread's results that lie inside `dst`.
 template <Images Dst, Pixel Sum, int Rows>
 GPUPRIM_HD void storeSums(const Dst& dst, int y, int x, const ThreadSums<Sum, Rows>& sums) {
+  const auto rowOf = [&](int r) { return makePacket<filter_thread_cols>([&](int c) { return sums[r][c]; }); };
   if (y + Rows <= dst.rows && x + filter_thread_cols <= dst.cols && packetsAligned<filter_thread_cols>(dst)) {
     const auto storeRows = [&](const Dst& target, int top, int left) {
       GPUPRIM_UNROLL
-      for (int r = 0; r < Rows; ++r) {
-        storePacket(target, top + r, left, makePacket<filter_thread_cols>([&](int c) { return sums[r][c]; }));
-      }
+      for (int r = 0; r < Rows; ++r) storePacket(target, top + r, left, rowOf(r));
     };
     if constexpr (InMemory<Dst>) {
       // From a view that starts here, each row's address is one addition.
@@ -141,10 +140,7 @@ GPUPRIM_HD void storeSums(const Dst& dst, int y, int x, const ThreadSums<Sum, Ro
   }
   GPUPRIM_UNROLL
   for (int r = 0; r < Rows; ++r) {
-    GPUPRIM_UNROLL
-    for (int c = 0; c < filter_thread_cols; ++c) {
-      if (y + r < dst.rows && x + c < dst.cols) store(dst, y + r, x + c, sums[r][c]);
-    }
+    if (y + r < dst.rows) storeClipped(dst, y + r, x, rowOf(r), dst.cols);
   }
 }
 

@@ -67,24 +67,32 @@ void filterSeparably(const Src& src, const Dst& dst, const RowForm& rowForm, con
                      const Exec& executor) {
   constexpr const char* function = "gridSeparableFilter";
   using Real = RealOf<ValueOf<Src>, RowForm, ColumnForm>;
-  const auto rowTaps = rowStencil<Real>(function, "rowTaps", rowForm);
-  const auto columnTaps = asColumn(rowStencil<Real>(function, "columnTaps", columnForm));
-  checkCall<Exec, MakeVec<Real, channel_count<ValueOf<Src>>>, Sizes::ragged>(function, src, dst, extentOf(src));
-  if (isEmpty(extentOf(dst))) return;
-  checkApart(function, {"src"}, src, rowTaps.inputsOf(columnTaps.inputsOf(wholeOf(src))), dst);
-  checkTapMemory(function, "rowTaps", rowTaps, dst);
-  checkTapMemory(function, "columnTaps", columnTaps, dst);
+  // Calls `run(rowTaps, columnTaps)` with checked taps that have room for `capacity` values.
+  const auto withTaps = [&](auto capacity, const auto& run) {
+    const auto rowTaps = rowStencil<Real, capacity.value>(function, "rowTaps", rowForm);
+    const auto columnTaps = asColumn(rowStencil<Real, capacity.value>(function, "columnTaps", columnForm));
+    checkCall<Exec, MakeVec<Real, channel_count<ValueOf<Src>>>, Sizes::ragged>(function, src, dst, extentOf(src));
+    if (isEmpty(extentOf(dst))) return;
+    checkApart(function, {"src"}, src, rowTaps.inputsOf(columnTaps.inputsOf(wholeOf(src))), dst);
+    checkTapMemory(function, "rowTaps", rowTaps, dst);
+    checkTapMemory(function, "columnTaps", columnTaps, dst);
+    run(rowTaps, columnTaps);
+  };
 
   if constexpr (static_taps_of_both<RowForm, ColumnForm> <= 0) {
-    if (rowTaps.x.count > max_fused_taps || columnTaps.y.count > max_fused_taps) {
-      return filterInTwoPasses<Policy, Real>(function, src, dst, rowTaps, columnTaps, executor);
+    if (tapCount(rowForm) > max_fused_taps || tapCount(columnForm) > max_fused_taps) {
+      return withTaps(std::integral_constant<int, max_taps_by_value>{},
+                      [&](const auto& rowTaps, const auto& columnTaps) {
+                        filterInTwoPasses<Policy, Real>(function, src, dst, rowTaps, columnTaps, executor);
+                      });
     }
   }
-  // Smaller copies of the taps, because a launch takes longer with every byte of its parameters.
-  auto fusedRow = rowStencil<Real, max_fused_taps>(function, "rowTaps", rowForm);
-  auto fusedColumn = asColumn(rowStencil<Real, max_fused_taps>(function, "columnTaps", columnForm));
-  using Body = SeparableTile<Policy, Real, Src, Dst, decltype(fusedRow), decltype(fusedColumn)>;
-  launch(function, Body(src, dst, fusedRow, fusedColumn), Body::gridOver(extentOf(dst)), executor);
+  // No more room than they can need, because a launch takes longer with every byte of its parameters.
+  withTaps(std::integral_constant<int, max_fused_taps>{},
+           [&]<class Row, class Column>(const Row& rowTaps, const Column& columnTaps) {
+             using Body = SeparableTile<Policy, Real, Src, Dst, Row, Column>;
+             launch(function, Body(src, dst, rowTaps, columnTaps), Body::gridOver(extentOf(dst)), executor);
+           });
 }
 
 }  // namespace gpuprim::detail

@@ -41,15 +41,15 @@ template <class Policy, Readable Src>
 class PixelShares {
  public:
   explicit PixelShares(Extent extent)
-      : packets_(greater(extent.cols / length, 1)),
-        tail_(greater(extent.cols % length, 1)),
-        elements_(greater(extent.cols, 1)) {
-    // About what a large GPU runs at once, and enough that no part overflows a 32-bit count.
-    constexpr int enough_threads = 132 * 1024;
+      : aligned_(extent.cols, 0), unaligned_(extent.cols, unaligned_margin), elements_(extent.cols, extent.cols) {
+    // A little less than an H100 runs at once, which leaves room for the launch that clears the counts. And enough
+    // parts that none overflows a 32-bit count.
+    constexpr int enough_threads = 128 * 1024;
     const std::int64_t pixels = std::int64_t{extent.rows} * extent.cols;
-    const auto rounds = divideUp<std::int64_t>(pixels, round * length);
-    const auto wanted = lesser<std::int64_t>(rounds, enough_threads / Policy::threads / extent.count);
-    parts_ = static_cast<int>(clamp<std::int64_t>(wanted, (pixels >> 31) + 1, highest<int>));
+    const auto useful = divideUp<std::int64_t>(pixels, Policy::threads * length);
+    const auto wanted = lesser<std::int64_t>(useful, enough_threads / Policy::threads / extent.count);
+    parts_ = static_cast<int>(
+        clamp<std::int64_t>(wanted, (pixels >> 31) + 1, max_band_runs / 2 / in_flight / Policy::threads));
   }
 
   GPUPRIM_HD int parts() const { return parts_; }
@@ -60,52 +60,74 @@ class PixelShares {
       const auto& image = itemOf(src, item);
       GPUPRIM_UNROLL
       for (int i = 0; i < in_flight; ++i) {
-        const Division at = packets_.divide(part * round + i * Policy::threads + thread);
+        const Division at = aligned_.packets.divide((i * parts_ + part) * Policy::threads + thread);
         if (at.quotient < image.rows) prefetch(&image.pitchedMemory()(at.quotient, at.remainder * length));
       }
     }
   }
 
-  /// Calls `use(value, weight)` for one thread of one part. The weight is 1, or 0 for a value that does not count.
+  /// Calls `use(value, weight)` for one thread of one part. The weight is 1, or 0 for a value that is masked out.
   template <Source In, class Use>
   GPUPRIM_HD void forEach(const In& image, int part, int thread, const Use& use) const {
-    const bool inPackets = length > 1 && !Ragged<In> && image.cols >= length && packetsAligned<length>(image);
-    if (inPackets) forEachRun<length>(image, 0, packets_, part, thread, use);
-    const int left = inPackets ? packets_.divisor() * length : 0;
-    if (left < image.cols) forEachRun<1>(image, left, inPackets ? tail_ : elements_, part, thread, use);
+    const bool whole = length > 1 && !Ragged<In>;
+    const bool aligned = whole && packetsAligned<length>(image);
+    const RowCut cut = aligned ? aligned_ : whole && has_narrow_elements<Src> ? unaligned_ : elements_;
+    const auto packetAt = [&](int i) { return cut.left + i * length; };
+    if (cut.width > 0 && aligned) {
+      forEachRun<length, Aligned::yes>(image, cut.packets, packetAt, part, thread, use);
+    } else if constexpr (has_narrow_elements<Src>) {
+      if (cut.width > 0) forEachRun<length, Aligned::no>(image, cut.packets, packetAt, part, thread, use);
+    }
+    const auto elementAt = [&](int i) { return i < cut.left ? i : i + cut.width; };
+    if (cut.width < image.cols) forEachRun<1, Aligned::no>(image, cut.elements, elementAt, part, thread, use);
   }
 
  private:
   static constexpr int length = packet_length<largest_element_bytes<Src>>;
   static constexpr int in_flight = Policy::packets_per_thread;
-  static constexpr int round = Policy::threads * in_flight;
   // Rows are grouped in bands, within which the number of a run fits an int.
   static constexpr int max_band_runs = 1 << 30;
 
-  template <int Length, Source In, class Use>
-  GPUPRIM_HD void forEachRun(const In& image, int left, const FastDivisor& perRow, int part, int thread,
+  /// A row as packets, which take `width` columns from `left`, and the single elements beside them.
+  struct RowCut {
+    int left;
+    int width;
+    FastDivisor packets;
+    FastDivisor elements;
+
+    RowCut(int cols, int margin)
+        : left(margin),
+          width(alignDown(greater(cols - margin - margin, 0), length)),
+          packets(greater(width / length, 1)),
+          elements(greater(cols - width, 1)) {}
+  };
+
+  template <int Length, Aligned A, Source In, std::invocable<int> ColumnOf, class Use>
+  GPUPRIM_HD void forEachRun(const In& image, const FastDivisor& perRow, const ColumnOf& columnOf, int part, int thread,
                              const Use& use) const {
     const int bandRows = greater(perRow.divide(max_band_runs).quotient, 1);
     for (int top = 0; top < image.rows; top += lesser(bandRows, image.rows - top)) {
       const int runs = lesser(bandRows, image.rows - top) * perRow.divisor();
+      const int stride = parts_ * Policy::threads;
       GPUPRIM_NO_UNROLL
-      for (std::int64_t start = std::int64_t{part} * round; start < runs; start += std::int64_t{parts_} * round) {
-        // Runs past the end load the last again, because a branch would make the loads wait for each other.
+      for (int first = part * Policy::threads + thread; first < runs; first += in_flight * stride) {
+        // Runs past the end load the first again, because a branch would make the loads wait for each other.
         Array<Packet<ValueOf<In>, Length>, in_flight> loaded;
         Array<bool, in_flight> valid;
         GPUPRIM_UNROLL
         for (int i = 0; i < in_flight; ++i) {
-          const int run = static_cast<int>(start) + i * Policy::threads + thread;
-          const Division at = perRow.divide(lesser(run, runs - 1));
-          const int x = left + at.remainder * Length;
+          const int run = first + i * stride;
+          const Division at = perRow.divide(run < runs ? run : first);
+          const int x = columnOf(at.remainder);
           valid[i] = run < runs && (!Ragged<In> || x < image.cols);
-          loaded[i] = loadRun<Length>(image, top + at.quotient, Ragged<In> ? lesser(x, image.cols - 1) : x);
+          loaded[i] = loadRun<Length, A>(image, top + at.quotient, Ragged<In> ? lesser(x, image.cols - 1) : x);
         }
         issueLoads();
         GPUPRIM_UNROLL
         for (int i = 0; i < in_flight; ++i) {
+          if (!valid[i]) continue;
           GPUPRIM_UNROLL
-          for (int j = 0; j < Length; ++j) useSelected(loaded[i][j], valid[i], use);
+          for (int j = 0; j < Length; ++j) useSelected(loaded[i][j], true, use);
         }
       }
     }
@@ -120,9 +142,9 @@ class PixelShares {
     }
   }
 
-  FastDivisor packets_;
-  FastDivisor tail_;
-  FastDivisor elements_;
+  RowCut aligned_;
+  RowCut unaligned_;
+  RowCut elements_;
   int parts_;
 };
 

@@ -36,12 +36,8 @@ class Im2colTile {
         return copyTaps(plane, first, top,
                         [&](int tap, const Values& values) { storePacket(dst, firstRow + tap, first, values); });
       }
-      copyTaps(plane, first, top, [&](int tap, const Values& values) {
-        GPUPRIM_UNROLL
-        for (int i = 0; i < length; ++i) {
-          if (i == 0 || first + i < dst.cols) store(dst, firstRow + tap, first + i, values[i]);
-        }
-      });
+      copyTaps(plane, first, top,
+               [&](int tap, const Values& values) { storeClipped(dst, firstRow + tap, first, values, dst.cols); });
     });
   }
 

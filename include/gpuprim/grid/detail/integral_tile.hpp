@@ -92,7 +92,7 @@ template <int BandRows, Pixel Sum, Readable Src>
 struct BandSumTile {
   static constexpr bool precedes_small_launch = true;
   static constexpr int lanes = 8;
-  static constexpr int groups = sizeof(Sum) <= 8 ? 8 : 2;
+  static constexpr int groups = sizeof(Sum) <= 16 ? 8 : 2;
   static constexpr int group_slices = 8;
   static constexpr int slices = groups * group_slices;
   static constexpr int threads = lanes * slices;
@@ -144,8 +144,10 @@ struct BandSumTile {
 
  private:
   /// As many as keep some 48 registers of loads in flight.
-  static constexpr int most_bands =
-      clamp(48 / BandRows / int{sizeof(ValueOf<Src>)}, 1, 20 / lesser(int{sizeof(Sum)}, 20));
+  static constexpr int most_bands = clamp(48 / BandRows / int{sizeof(ValueOf<Src>)}, 1,
+                                          sizeof(Sum) <= 4    ? 5
+                                          : sizeof(Sum) <= 12 ? 2
+                                                              : 1);
 
   /// Replaces the sums of a group's slices by those of the slices above them.
   GPUPRIM_HD static void scanGroup(Shared& shared, int thread) {
@@ -300,12 +302,7 @@ struct IntegralTile {
     if (x + length <= out.cols && packetsAligned<length>(out)) {
       return storeRows([&](int y, const Packet<Sum, length>& entries) { storePacket(out, y, x, entries); });
     }
-    storeRows([&](int y, const Packet<Sum, length>& entries) {
-      GPUPRIM_UNROLL
-      for (int i = 0; i < length; ++i) {
-        if (x + i < out.cols) store(out, y, x + i, entries[i]);
-      }
-    });
+    storeRows([&](int y, const Packet<Sum, length>& entries) { storeClipped(out, y, x, entries, out.cols); });
   }
 
   GPUPRIM_HD static Packet<Sum, length> entriesOf(const ColumnRun<Sum>& columns, WrappingOf<Sum> running) {

@@ -8,19 +8,15 @@
 GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
-template <Pixel T>
-using PyramidSum = MakeVec<ExactReal<ChannelOf<T>>, channel_count<T>>;
-
 /// The pixels from `Before` left of (y, x) on, of which there are Count.
-template <int Before, int Count, Pixel T>
+template <int Before, int Count, int Length = filter_thread_cols, Pixel T>
 GPUPRIM_HD auto loadLine(const Tile<T>& tile, int y, int x) {
-  constexpr int length = filter_thread_cols;
-  Array<PyramidSum<T>, Count> line;
+  Array<RealPixel<T>, Count> line;
   GPUPRIM_UNROLL
-  for (int first = -length; first < Count - Before; first += length) {
-    const auto packet = castPacket<PyramidSum<T>>(tile.template loadPacket<length>(y, x + first));
+  for (int first = -Length; first < Count - Before; first += Length) {
+    const auto packet = castPacket<RealPixel<T>>(tile.template loadPacket<Length>(y, x + first));
     GPUPRIM_UNROLL
-    for (int i = 0; i < length; ++i) {
+    for (int i = 0; i < Length; ++i) {
       if (inRange(first + i + Before, Count)) line[first + i + Before] = packet[i];
     }
   }
@@ -48,7 +44,7 @@ struct PyrDownBody : FilterTiling<Policy, T> {
       const int y = Tiling::firstRowOf(thread);
       const int x = Tiling::firstColOf(thread);
       if (2 * y >= tile.rows || 2 * x >= tile.cols) return;
-      ThreadSums<PyramidSum<T>, 2 * Tiling::thread_rows + 3> rows;
+      ThreadSums<RealPixel<T>, 2 * Tiling::thread_rows + 3> rows;
       GPUPRIM_UNROLL
       for (int r = 0; r < 2 * Tiling::thread_rows + 3; ++r) {
         const auto line = loadLine<2, 2 * length + 3>(tile, 2 * y + r - 2, 2 * x);
@@ -76,30 +72,40 @@ struct PyrUpBody : FilterTiling<Policy, T> {
 
   template <class Block, Images Dst>
   GPUPRIM_HD void operator()(const Block& block, const Tile<T>& tile, const Dst& dst) const {
-    constexpr int length = filter_thread_cols;
     block.phase([&](int thread) {
-      const int y = Tiling::firstRowOf(thread);
-      const int x = Tiling::firstColOf(thread);
-      if (y >= tile.rows || x >= tile.cols) return;
-      Array<Array<PyramidSum<T>, 2 * length>, Tiling::thread_rows + 2> rows;
-      GPUPRIM_UNROLL
-      for (int r = 0; r < Tiling::thread_rows + 2; ++r) {
-        const auto line = loadLine<1, length + 2>(tile, y + r - 1, x);
-        GPUPRIM_UNROLL
-        for (int i = 0; i < length; ++i) {
-          rows[r][2 * i] = blur<2, 12, 2>(line[i], line[i + 1], line[i + 2]);
-          rows[r][2 * i + 1] = blur<8, 8>(line[i + 1], line[i + 2]);
-        }
-        if (r < 2 || y + r - 2 >= tile.rows) continue;
-        const int top = 2 * (tile.top + y + r - 2);
-        const int left = 2 * (tile.left + x);
-        dst.storePacket(top, left, makePacket<2 * length>([&](int i) {
-                          return blur<2, 12, 2>(rows[r - 2][i], rows[r - 1][i], rows[r][i]);
-                        }));
-        dst.storePacket(top + 1, left,
-                        makePacket<2 * length>([&](int i) { return blur<8, 8>(rows[r - 1][i], rows[r][i]); }));
+      GPUPRIM_NO_UNROLL
+      for (int run = 0; run < filter_thread_cols / length; ++run) {
+        const int x = (run * Tiling::threads_per_row + thread % Tiling::threads_per_row) * length;
+        doubleStrip(tile, dst, Tiling::firstRowOf(thread), x);
       }
     });
+  }
+
+ private:
+  /// Long packets are written as strided stores, so a thread takes its columns of wide pixels in two runs.
+  static constexpr int length = sizeof(T) <= 2 ? filter_thread_cols : filter_thread_cols / 2;
+
+  template <Images Dst>
+  GPUPRIM_HD static void doubleStrip(const Tile<T>& tile, const Dst& dst, int y, int x) {
+    if (y >= tile.rows || x >= tile.cols) return;
+    Array<Array<RealPixel<T>, 2 * length>, Tiling::thread_rows + 2> rows;
+    GPUPRIM_UNROLL
+    for (int r = 0; r < Tiling::thread_rows + 2; ++r) {
+      const auto line = loadLine<1, length + 2, length>(tile, y + r - 1, x);
+      GPUPRIM_UNROLL
+      for (int i = 0; i < length; ++i) {
+        rows[r][2 * i] = blur<2, 12, 2>(line[i], line[i + 1], line[i + 2]);
+        rows[r][2 * i + 1] = blur<8, 8>(line[i + 1], line[i + 2]);
+      }
+      if (r < 2 || y + r - 2 >= tile.rows) continue;
+      const int top = 2 * (tile.top + y + r - 2);
+      const int left = 2 * (tile.left + x);
+      dst.storePacket(top, left, makePacket<2 * length>([&](int i) {
+                        return blur<2, 12, 2>(rows[r - 2][i], rows[r - 1][i], rows[r][i]);
+                      }));
+      dst.storePacket(top + 1, left,
+                      makePacket<2 * length>([&](int i) { return blur<8, 8>(rows[r - 1][i], rows[r][i]); }));
+    }
   }
 };
 

@@ -115,11 +115,15 @@ class ReduceAcrossTile {
     bool whole = length > 1 && place.x + length <= dst_.cols;
     GPUPRIM_UNROLL
     for (int k = 0; k < in_flight; ++k) whole = whole && packetsAligned<length>(imageOf(place, layerOf(k)));
-    if (whole) {
+    const auto loadEach = [&](auto aligned) {
       GPUPRIM_UNROLL
       for (int k = 0; k < in_flight; ++k)
-        loaded[k] = loadRun<length>(imageOf(place, layerOf(k)), rowOf(place, layerOf(k)), place.x);
+        loaded[k] = loadRun<length, aligned.value>(imageOf(place, layerOf(k)), rowOf(place, layerOf(k)), place.x);
       return loaded;
+    };
+    if (whole) return loadEach(std::integral_constant<Aligned, Aligned::yes>{});
+    if constexpr (length > 1 && has_narrow_elements<Src>) {
+      if (clearOfEdges<length>(dst_, place.x)) return loadEach(std::integral_constant<Aligned, Aligned::no>{});
     }
     GPUPRIM_UNROLL
     for (int k = 0; k < in_flight; ++k) {

@@ -51,8 +51,7 @@ struct StoreState {
 template <class Policy, Readable Src, class Accumulator, class Output, Executor Exec>
 void launchReduction(const char* function, const Src& src, const Accumulator& accumulator, const Output& output,
                      const ReducePlan& plan, const Exec& executor) {
-  const ReduceTile<Policy, Src, Accumulator, Output> body{src, accumulator, output, plan};
-  launch(function, body, body.grid(), executor);
+  launch(function, ReduceTile<Policy, Src, Accumulator, Output>{src, accumulator, output, plan}, executor);
 }
 
 /// Reduces each image, or with `PerRow` each of its rows.
@@ -115,8 +114,7 @@ void reduceLayers(const char* function, const Src& src, const Dst& dst, const R&
   const auto parts = static_cast<int>(lesser<std::int64_t>(
       divideUp<std::int64_t>(enough_blocks, blocks), divideUp(layers, Policy::slices * Policy::loads_per_thread)));
   if (layers <= layers_worth_a_launch || parts < 3) {
-    const Body body(src, accumulator, dst, layers, 1);
-    return launch(function, body, body.grid(), executor);
+    return launch(function, Body(src, accumulator, dst, layers, 1), executor);
   }
 
   withScratchImages<State>(
@@ -125,10 +123,10 @@ void reduceLayers(const char* function, const Src& src, const Dst& dst, const R&
         using States = BatchPtr<PtrStepSz<State>>;
         const ReduceAcrossTile<Policy, Kind, Src, Unfinished<Accumulator>, States> first(src, {accumulator}, states,
                                                                                          layers, parts);
-        launch(function, first, first.grid(), executor);
+        launch(function, first, executor);
         const ReduceAcrossTile<ReduceAcrossPolicy<8, 32, 2>, Layers::planes, States, Merging<Accumulator>, Dst> second(
             states, {accumulator}, dst, parts, 1);
-        launch(function, second, second.grid(), executor);
+        launch(function, second, executor);
       });
 }
 

@@ -12,7 +12,7 @@ GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
 /// How the work is cut up. An area is covered by tiles. A team of warps reduces one part of an area: all its tiles, or
-/// every `parts`-th. Small areas get small teams, several to a block.
+/// every `parts`-th. Small areas get small teams, several to a block, and many tiny ones a thread each.
 struct ReducePlan {
   int areas;
   int areaRows;
@@ -33,14 +33,17 @@ ReducePlan planReduction(const char* function, int images, int areasPerImage, in
   // Large states take more registers, and longer to merge.
   constexpr std::int64_t enough_teams = sizeof(State) <= 16 ? 1056 : 528;
   constexpr int rounds_worth_a_launch = 4;
+  constexpr int packets_for_one_thread = 16;
   const std::int64_t areas = std::int64_t{images} * areasPerImage;
   if (areas > max_image_side) refuse(function, areas, " results exceed the limit of ", max_image_side);
 
   const int rows = greater(areaRows, 1);
   const int rowPackets = divideUp(greater(cols, 1), PacketLength);
-  const auto threadsWanted = divideUp<std::int64_t>(std::int64_t{rows} * rowPackets, Policy::packets_per_thread);
+  const std::int64_t packets = std::int64_t{rows} * rowPackets;
+  const auto threadsWanted = divideUp<std::int64_t>(packets, Policy::packets_per_thread);
+  const bool alone = mayCut && areas > enough_teams && packets <= packets_for_one_thread;
   const auto teamThreads =
-      std::bit_ceil(static_cast<unsigned>(clamp<std::int64_t>(threadsWanted, warp_size, Policy::threads)));
+      alone ? 1U : std::bit_ceil(static_cast<unsigned>(clamp<std::int64_t>(threadsWanted, warp_size, Policy::threads)));
 
   // In one round, every thread of a team has all its loads in flight.
   const int roundPackets = static_cast<int>(teamThreads) * Policy::packets_per_thread;
@@ -98,10 +101,13 @@ struct ReduceTile {
       const int team = firstTeam + (thread >> plan.teamShift);
       if (team < teamCount()) addPart(states[thread], plan.parts.divide(team), thread & (plan.teamThreads - 1));
     });
-    reduceWarps(block, states, accumulator, [&](int warp, const State& state) { warpStates[warp] = state; });
+    const bool alone = plan.teamThreads == 1;
+    if (!alone)
+      reduceWarps(block, states, accumulator, [&](int warp, const State& state) { warpStates[warp] = state; });
     block.phase([&](int thread) {
       if (thread >= teamsPerBlock || firstTeam + thread >= teamCount()) return;
-      const State state = mergeTeam(&warpStates[thread * (plan.teamThreads / warp_size)]);
+      const State state =
+          alone ? State(states[thread]) : mergeTeam(&warpStates[thread * (plan.teamThreads / warp_size)]);
       const Division team = plan.parts.divide(firstTeam + thread);
       awaitPredecessor<ReduceTile>();
       output(team.quotient, team.remainder, accumulator.finish(state));
@@ -139,23 +145,36 @@ struct ReduceTile {
       const int height = lesser(plan.tileRows, bottom - y);
       const int width = lesser(plan.tileCols, image.cols - x);
       if (height <= 0 || width <= 0) continue;
-      const int inPackets = length > 1 && packetsAligned<length>(image) ? alignDown(width, length) : 0;
-      if (inPackets > 0) addRect<length>(state, image, {x, y, inPackets, height}, lane);
-      if (inPackets < width) addRect<1>(state, image, {x + inPackets, y, width - inPackets, height}, lane);
+      int begin = x;
+      int end = x;
+      if (length > 1 && packetsAligned<length>(image)) {
+        end += alignDown(width, length);
+        if (end > begin) addRect<length>(state, image, {begin, y, end - begin, height}, lane);
+      } else if constexpr (length > 1 && has_narrow_elements<Src>) {
+        begin = clamp(unaligned_margin, x, x + width);
+        end = begin + alignDown(greater(lesser(x + width, image.cols - unaligned_margin) - begin, 0), length);
+        if (end > begin) addRect<length, Aligned::no>(state, image, {begin, y, end - begin, height}, lane);
+      }
+      // What is left on either side of the packets.
+      GPUPRIM_NO_UNROLL
+      for (int left = begin > x ? x : end; left < x + width; left = left < begin ? end : x + width) {
+        addRect<1>(state, image, {left, y, (left < begin ? begin : x + width) - left, height}, lane);
+      }
     }
   }
 
-  template <int Length, Source In>
+  template <int Length, Aligned A = Aligned::yes, Source In>
   GPUPRIM_HD void addRect(State& state, const In& image, Rect rect, int lane) const {
     using Loaded = Packet<ValueOf<In>, Length>;
     if constexpr (Shortlists<Accumulator, Loaded>) {
       typename Accumulator::Shortlist shortlist;
-      forEachPacket<Length>(image, rect, lane,
-                            [&](const Loaded& packet, Position at, bool /*fresh*/) { shortlist.consider(packet, at); });
+      forEachPacket<Length, A>(image, rect, lane, [&](const Loaded& packet, Position at, bool /*fresh*/) {
+        shortlist.consider(packet, at);
+      });
       shortlist.forEach(
-          [&](Position at) { addPacket(accumulator, state, loadRun<Length>(image, at.y, at.x), at.y, at.x); });
+          [&](Position at) { addPacket(accumulator, state, loadRun<Length, A>(image, at.y, at.x), at.y, at.x); });
     } else {
-      forEachPacket<Length>(image, rect, lane, [&](const Loaded& packet, Position at, bool fresh) {
+      forEachPacket<Length, A>(image, rect, lane, [&](const Loaded& packet, Position at, bool fresh) {
         addIf(fresh, state, [&](State& sum) { addPacket(accumulator, sum, packet, at.y, at.x); });
       });
     }
@@ -163,7 +182,7 @@ struct ReduceTile {
 
   /// Calls `use(packet, position, fresh)` for this lane's packets, in row-major order. A branch would make the loads
   /// wait for each other, so those past the end repeat packets of the last row, and are not fresh.
-  template <int Length, Source In, class Use>
+  template <int Length, Aligned A, Source In, class Use>
   GPUPRIM_HD void forEachPacket(const In& image, Rect rect, int lane, const Use& use) const {
     constexpr int in_flight = Policy::packets_per_thread;
     const int perRow = rect.width / Length;
@@ -189,7 +208,7 @@ struct ReduceTile {
       GPUPRIM_UNROLL
       for (int i = 0; i < in_flight; ++i) {
         positions[i] = next;
-        loaded[i] = loadRun<Length>(image, lesser(next.y, bottom - 1), next.x);
+        loaded[i] = loadRun<Length, A>(image, lesser(next.y, bottom - 1), next.x);
         next = after(next);
       }
       GPUPRIM_UNROLL

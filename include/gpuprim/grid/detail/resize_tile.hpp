@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdint>
 #include <gpuprim/core/launch.hpp>
+#include <gpuprim/ptr2d/batch.hpp>
 #include <gpuprim/ptr2d/resize.hpp>
 
 GPUPRIM_STRICT_CALLS_BEGIN
@@ -18,11 +19,16 @@ class ResizeTile {
   ResizeTile(const ResizePtr<Src, Method>& resized, const Dst& dst)
       : src_(resized.inner), dst_(dst), resizer_(resized.resizer), tileCols_(chooseTileCols()) {}
 
-  /// If not, the ratio is so large that each result is better made by itself.
-  bool suitsRatio() const {
+  /// If not, each result is better made by itself.
+  bool suits() const {
     // Interpolation skips columns, and a tile would read them all.
     const bool sparse = src_.cols / dst_.cols > std::int64_t{4} * resizer_.across.taps();
-    return tileCols_ > 0 && !sparse && !resizer_.needsDouble();
+    const bool narrow = src_.cols <= most_columns / 4 && dst_.cols <= threads * store_run / 4;
+    if constexpr (std::same_as<Method, Linear> && (InMemory<Src> || is_strided_batch<Src>)) {
+      // No two results share a pixel, so a tile gains only by its aligned packets.
+      if (src_.cols / 2 >= dst_.cols && !packetsAligned<load_length>(itemOf(src_, 0))) return false;
+    }
+    return tileCols_ > 0 && !sparse && !narrow && !resizer_.needsDouble();
   }
 
   TileGrid grid() const {
@@ -46,10 +52,17 @@ class ResizeTile {
       Array<Taps, tile_rows> taps;
       GPUPRIM_UNROLL
       for (int row = 0; row < tile_rows; ++row) taps[row] = resizer_.down[lesser(top + row, dst.rows - 1)];
-      share<load_length>(src, inputs, thread, [&](auto run, int x) { blendDown<run.value>(src, taps, x, columns); });
+      const int x = inputs.begin + thread * load_length;
+      if (x >= inputs.end) return;
+      if (hasPacketAt<load_length>(src, x)) return blendDown<load_length>(src, taps, x, columns);
+      GPUPRIM_NO_UNROLL
+      for (int i = x; i < lesser(x + load_length, inputs.end); ++i) blendDown<1>(src, taps, i, columns);
     });
     block.phase([&](int thread) {
-      share<store_run>(dst, outputs, thread, [&](auto run, int x) { blendAcross<run.value>(columns, dst, top, x); });
+      const int x = outputs.begin + thread * store_run;
+      if (x + store_run <= outputs.end) return blendAcross<store_run>(columns, dst, top, x);
+      GPUPRIM_NO_UNROLL
+      for (int i = x; i < outputs.end; ++i) blendAcross<1>(columns, dst, top, i);
     });
   }
 
@@ -98,21 +111,6 @@ class ResizeTile {
     return widest == 0 ? 0 : alignUp(divideUp(int{dst_.cols}, divideUp(int{dst_.cols}, widest)), store_run);
   }
 
-  /// Calls `work(length, x)` for this thread's part of the columns: a packet, or single ones where there is none.
-  template <int N, Images P, class Work>
-  GPUPRIM_HD static void share(const P& image, IndexRange range, int thread, const Work& work) {
-    int single = range.begin;
-    if constexpr (N > 1) {
-      if (packetsAligned<N>(image)) {
-        single = alignDown(int{image.cols}, N);
-        const int x = range.begin + thread * N;
-        if (x < lesser(range.end, single)) work(std::integral_constant<int, N>{}, x);
-      }
-    }
-    GPUPRIM_NO_UNROLL
-    for (int x = single + thread; x < range.end; x += threads) work(std::integral_constant<int, 1>{}, x);
-  }
-
   /// Calls `work(size, first)` for the taps in order. Most ratios need one batch, whose loads are in flight together.
   template <class Work>
   GPUPRIM_HD static void forEachBatch(const Axis& axis, const Work& work) {
@@ -135,9 +133,10 @@ class ResizeTile {
     forEachBatch(resizer_.down, [&](auto size, int first) {
       constexpr int batch = decltype(size)::value;
       Array<Packet<Value, N>, tile_rows * batch> loaded;
-      GPUPRIM_UNROLL
-      for (int i = 0; i < tile_rows * batch; ++i)
-        loaded[i] = loadRun<N>(src, taps[i / batch].index(first + i % batch), x);
+      withPacketLoader<N>(src, x, [&](const auto& load) {
+        GPUPRIM_UNROLL
+        for (int i = 0; i < tile_rows * batch; ++i) loaded[i] = load(taps[i / batch].index(first + i % batch));
+      });
       issueLoads();
       GPUPRIM_UNROLL
       for (int i = 0; i < tile_rows * batch; ++i) {
@@ -167,16 +166,13 @@ class ResizeTile {
         }
       });
     }
-    GPUPRIM_UNROLL
-    for (int row = 0; row < tile_rows; ++row) {
-      const auto results = makePacket<N>([&](int j) { return resizer_.finish(blends[row][j].sum()); });
-      if (top + row >= dst.rows) continue;
-      if constexpr (N == 1) {
-        store(dst, top + row, x, results[0]);
-      } else {
-        storePacket(dst, top + row, x, results);
+    withPacketStorer<N>(dst, x, [&](const auto& put) {
+      GPUPRIM_UNROLL
+      for (int row = 0; row < tile_rows; ++row) {
+        if (top + row < dst.rows)
+          put(top + row, makePacket<N>([&](int j) { return resizer_.finish(blends[row][j].sum()); }));
       }
-    }
+    });
   }
 
   Src src_;

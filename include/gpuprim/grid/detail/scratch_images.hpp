@@ -13,7 +13,6 @@ void withScratchImages(const char* function, const Src& src, Rect region, const 
                        const Exec& executor, const Use& use) {
   static_assert(alignof(T) <= Workspace::alignment, "gpuprim: use a result type that is aligned to at most 16 bytes");
   // Wide rows start at cache lines. Narrow ones would be mostly padding.
-  constexpr std::size_t cache_line = 128;
   const std::size_t rowBytes = static_cast<std::size_t>(extent.cols) * sizeof(T);
   const std::size_t step = alignUp(rowBytes, rowBytes > cache_line ? cache_line : Workspace::alignment);
   const auto rows = static_cast<std::size_t>(extent.rows);

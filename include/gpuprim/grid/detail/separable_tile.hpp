@@ -45,6 +45,7 @@ class SeparableTile : public FilterTiling<Policy, ValueOf<Src>> {
     const Rect outputs = Tiling::outputsOf(block, dst);
     if (outputs.width <= 0 || outputs.height <= 0) return;
 
+    std::byte* const lines = shared.data() + tap_bytes;
     const int rows = outputs.height + columnTaps_.y.count - 1;
     const int bandRows = single_band ? inputRows() : bandRows_;
     int top = 0;
@@ -52,15 +53,21 @@ class SeparableTile : public FilterTiling<Policy, ValueOf<Src>> {
       const StagedArea band{outputs.x,         outputs.y - columnTaps_.y.anchor + top,
                             outputs.width,     lesser(bandRows, rows - top),
                             rowTaps_.x.anchor, rowTaps_.x.count - 1 - rowTaps_.x.anchor};
-      std::byte* filtered = shared.data() + top * filtered_pitch;
+      std::byte* filtered = lines + top * filtered_pitch;
       // Far enough ahead that no filtered row reaches a later staged one.
       const int lead = bandRows * greater(filtered_pitch - stagedPitch(), 0);
-      std::byte* staged = shared.data() + alignUp(top * filtered_pitch + lead, sector_bytes);
-      stage<Shape>(block, src, band, [&](int row) { return staged + row * stagedPitch(); });
-      filterRows(block, staged, filtered, band);
+      std::byte* staged = lines + alignUp(top * filtered_pitch + lead, sector_bytes);
+      block.phase([&](int thread) {
+        if (top == 0) fetchTaps<Block>(rowTaps_, rowTapsIn(shared), thread);
+        if (top == 0) fetchTaps<Block>(columnTaps_, columnTapsIn(shared), thread);
+        stageShare<Shape, Block>(src, band, [&](int row) { return staged + row * stagedPitch(); }, thread);
+        if constexpr (tap_bytes > 0) Block::awaitCopies();
+      });
+      filterRows(block, tapReader(rowTaps_, rowTapsIn(shared)), staged, filtered, band);
       top += bandRows;
     } while (!single_band && top < rows);
-    block.phase([&](int thread) { filterColumns(shared.data(), dst, outputs, thread); });
+    block.phase(
+        [&](int thread) { filterColumns(tapReader(columnTaps_, columnTapsIn(shared)), lines, dst, outputs, thread); });
   }
 
  private:
@@ -68,10 +75,41 @@ class SeparableTile : public FilterTiling<Policy, ValueOf<Src>> {
     return oddPitch(Tiling::stagedRowBytes(taps, skip), sector_bytes);
   }
 
+  /// Taps in memory are fetched with the tile, or each step of the passes would wait for one.
+  template <class Taps>
+  static constexpr int room_for = std::is_pointer_v<decltype(Taps::values)>
+                                      ? alignUp(max_fused_taps * int{sizeof(std::declval<Taps>().values[0])}, 128)
+                                      : 0;
+  static constexpr int tap_bytes = room_for<RowTaps> + room_for<ColumnTaps>;
+
+  GPUPRIM_HD static std::byte* rowTapsIn(Shared& shared) { return shared.data(); }
+  GPUPRIM_HD static std::byte* columnTapsIn(Shared& shared) { return shared.data() + room_for<RowTaps>; }
+
+  template <class Block, class Taps>
+  GPUPRIM_HD static void fetchTaps([[maybe_unused]] const Taps& taps, [[maybe_unused]] std::byte* room,
+                                   [[maybe_unused]] int thread) {
+    if constexpr (room_for<Taps> > 0) {
+      constexpr int size = sizeof(*taps.values);
+      for (int k = thread; k < taps.x.count * taps.y.count; k += Block::threads) {
+        Block::template copyAsync<size>(room + k * size, reinterpret_cast<const std::byte*>(taps.values + k));
+      }
+    }
+  }
+
+  template <class Taps>
+  GPUPRIM_HD static auto tapReader(const Taps& taps, [[maybe_unused]] const std::byte* room) {
+    if constexpr (room_for<Taps> > 0) {
+      using Tap = std::remove_cvref_t<decltype(*taps.values)>;
+      return [room](int k) { return static_cast<Real>(loadShared<Tap, 1>(room, k)[0]); };
+    } else {
+      return [&taps](int k) { return static_cast<Real>(taps.values[k]); };
+    }
+  }
+
   static constexpr int filtered_pitch = oddPitch(tile_cols * int{sizeof(Sum)}, widest_access);
 
   static constexpr int bytesFor(int rows, int bandRows, int pitch) {
-    return rows * filtered_pitch + bandRows * greater(pitch - filtered_pitch, 0) + sector_bytes;
+    return tap_bytes + rows * filtered_pitch + bandRows * greater(pitch - filtered_pitch, 0) + sector_bytes;
   }
 
   static constexpr int most_rows = tile_rows + (Fixed<Y> ? Y::static_count : max_fused_taps) - 1;
@@ -96,8 +134,9 @@ class SeparableTile : public FilterTiling<Policy, ValueOf<Src>> {
   GPUPRIM_HD int stagedPitch() const { return pitchFor(rowTaps_.x.count, skip()); }
 
   /// Each round writes what the one before computed, since only then has every thread read those rows.
-  template <class Block>
-  GPUPRIM_HD void filterRows(const Block& block, const std::byte* staged, std::byte* filtered, StagedArea band) const {
+  template <class Block, std::invocable<int> Tap>
+  GPUPRIM_HD void filterRows(const Block& block, const Tap& tap, const std::byte* staged, std::byte* filtered,
+                             StagedArea band) const {
     typename Block::template PerThread<Array<Sum, run_length>> pending;
     const auto rowOf = [](int thread) { return thread / (lane_rows * runs_per_row) * lane_rows + thread % lane_rows; };
     const auto colOf = [](int thread) { return thread / lane_rows % runs_per_row * run_length; };
@@ -118,22 +157,22 @@ class SeparableTile : public FilterTiling<Policy, ValueOf<Src>> {
         if (row >= band.rows || colOf(thread) >= band.cols) return;
         const std::byte* line = staged + row * stagedPitch() + colOf(thread) * int{sizeof(T)};
         pending[thread] = {};
-        slide<group, granule, X>(
-            pending[thread], rowTaps_.x.count, skip(), [this](int k) { return static_cast<Real>(rowTaps_.values[k]); },
-            [&](int first) { return loadWidened<Sum, T, group>(line, first); });
+        slide<group, granule, X>(pending[thread], rowTaps_.x.count, skip(), tap,
+                                 [&](int first) { return loadWidened<Sum, T, group>(line, first); });
       });
     }
     block.phase([&](int thread) { write(thread, top - round_rows); });
   }
 
-  template <Images Out>
-  GPUPRIM_HD void filterColumns(const std::byte* filtered, const Out& dst, Rect outputs, int thread) const {
+  template <std::invocable<int> Tap, Images Out>
+  GPUPRIM_HD void filterColumns(const Tap& tap, const std::byte* filtered, const Out& dst, Rect outputs,
+                                int thread) const {
     const int row = Tiling::firstRowOf(thread);
     const int col = Tiling::firstColOf(thread);
     if (row >= outputs.height || col >= outputs.width) return;
     ThreadSums<Sum, Tiling::thread_rows> sums{};
     slideDown<Y, Sum>(sums, filtered + row * filtered_pitch + col * int{sizeof(Sum)}, filtered_pitch,
-                      columnTaps_.y.count, [this](int k) { return static_cast<Real>(columnTaps_.values[k]); });
+                      columnTaps_.y.count, tap);
     storeSums(dst, outputs.y + row, outputs.x + col, sums);
   }
 

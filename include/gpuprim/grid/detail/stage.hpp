@@ -101,20 +101,21 @@ class Stager {
   GPUPRIM_HD void run(int thread) const {
     const Rect all{-area_.left, 0, area_.left + area_.cols + area_.right, area_.rows};
     Rect core{all.x, 0, 0, 0};
-    if constexpr (copies_bytes) {
-      // Rows at any alignment still move in words, if every element is made of whole ones.
-      constexpr bool has_fallback = length > 1 && word_of<1> >= 4;
-      if (packetsAligned<length>(src_)) {
+    if (packetsAligned<length>(src_)) {
+      if constexpr (copies_bytes) {
         if (copyIfInterior<length>(thread)) return;
         core = copyEdge<length>(thread);
-      } else if constexpr (has_fallback) {
-        if (packetsAligned<1>(src_)) {
-          if (copyIfInterior<1>(thread)) return;
-          core = copyEdge<1>(thread);
-        }
+      } else {
+        core = copyPackets<length, Aligned::yes>(thread);
       }
-    } else if (packetsAligned<length>(src_)) {
-      core = copyPackets(thread);
+    } else if constexpr (copies_bytes && length > 1 && word_of<1> >= 4) {
+      // Rows at any alignment still move in words, if every element is made of whole ones.
+      if (packetsAligned<1>(src_)) {
+        if (copyIfInterior<1>(thread)) return;
+        core = copyEdge<1>(thread);
+      }
+    } else if constexpr (length > 1 && has_narrow_elements<Src>) {
+      core = copyPackets<lesser(length, store_length<element_bytes_of<Src>>), Aligned::no>(thread);
     }
     if (core.width != all.width || core.height != all.height) copyFrame(thread, all, core);
     if constexpr (copies_bytes) Block::awaitCopies();
@@ -135,9 +136,9 @@ class Stager {
 
   /// The part of the area that packets of Length elements can reach.
   template <int Length, bool AllRows>
-  GPUPRIM_HD Rect reachablePart() const {
-    const int left = greater(area_.x - area_.left, 0) - area_.x;
-    const int right = lesser(area_.x + area_.cols + area_.right, alignDown(int{src_.cols}, Length)) - area_.x;
+  GPUPRIM_HD Rect reachablePart(int margin = 0) const {
+    const int left = greater(area_.x - area_.left, alignUp(margin, Length)) - area_.x;
+    const int right = lesser(area_.x + area_.cols + area_.right, alignDown(src_.cols - margin, Length)) - area_.x;
     const int top = AllRows ? 0 : greater(area_.y, 0) - area_.y;
     const int bottom = AllRows ? area_.rows : lesser(area_.y + area_.rows, int{src_.rows}) - area_.y;
     if (left < right && top < bottom) return {left, top, right - left, bottom - top};
@@ -217,16 +218,17 @@ class Stager {
     return core;
   }
 
-  /// The same for a source that computes its values.
+  /// The same through registers, for a source that computes its values or is not aligned.
+  template <int Length, Aligned A>
   GPUPRIM_HD Rect copyPackets(int thread) const {
-    const Rect core = reachablePart<length, false>();
-    const int first = alignDown(core.x, length);
-    const int packets = core.width == 0 ? 0 : divideUp(core.x + core.width - first, length);
+    const Rect core = reachablePart<Length, false>(A == Aligned::yes ? 0 : unaligned_margin);
+    const int first = alignDown(core.x, Length);
+    const int packets = core.width == 0 ? 0 : divideUp(core.x + core.width - first, Length);
     forEachColumn<Block::threads>(thread, packets, [&](int column, int firstRow, int rowStep) {
-      const int x = first + column * length;
+      const int x = first + column * Length;
       moveRows<3>(
           firstRow, rowStep, core.height,
-          [&](int row) { return loadPacket<length>(src_, area_.y + core.y + row, area_.x + x); },
+          [&](int row) { return loadPacket<Length, A>(src_, area_.y + core.y + row, area_.x + x); },
           [&](int row, const auto& packet) { storeShared(stagedRow(core.y + row), x, packet); });
     });
     return core;
@@ -255,10 +257,16 @@ class Stager {
   const RowStart& rowStart_;
 };
 
-/// One phase that stages an area of `src`, as Stager describes.
+/// One thread's part in staging an area of `src`, as Stager describes.
+template <class Shape, class Block, Source Src, class RowStart>
+GPUPRIM_HD void stageShare(const Src& src, StagedArea area, const RowStart& rowStart, int thread) {
+  Stager<Shape, Block, Src, RowStart>(src, area, rowStart).run(thread);
+}
+
+/// The same as a phase of its own.
 template <class Shape, class Block, Source Src, class RowStart>
 GPUPRIM_HD void stage(const Block& block, const Src& src, StagedArea area, const RowStart& rowStart) {
-  block.phase([&](int thread) { Stager<Shape, Block, Src, RowStart>(src, area, rowStart).run(thread); });
+  block.phase([&](int thread) { stageShare<Shape, Block>(src, area, rowStart, thread); });
 }
 
 }  // namespace gpuprim::detail

@@ -88,14 +88,10 @@ constexpr auto tapNumber() {
   }
 }
 
-template <class T>
-concept NeedsDouble = sizeof(T) > 4 || (std::integral<T> && sizeof(T) == 4);
-
 /// The type that a filter sums in: float, unless that would round the pixels or the taps are double.
 template <Pixel T, class... TapForms>
 using RealOf =
-    std::conditional_t<NeedsDouble<ChannelOf<T>> || (std::same_as<decltype(tapNumber<TapForms>()), double> || ...),
-                       double, float>;
+    std::conditional_t<(std::same_as<decltype(tapNumber<TapForms>()), double> || ...), double, ExactReal<ChannelOf<T>>>;
 
 template <class T>
 inline constexpr int static_size = 0;
@@ -129,6 +125,11 @@ std::int64_t tapCount(const Values& values) {
   } else {
     return values.count;
   }
+}
+
+template <TapValues Values>
+std::int64_t tapCount(const Taps<Values>& taps) {
+  return tapCount(taps.values);
 }
 
 inline Axis checkedAxis(const char* function, const char* name, std::int64_t count, std::int64_t anchor) {

@@ -48,15 +48,16 @@ struct TransposeTile {
     stage<StageShape<tile, tile, granule>>(block, in, {region.x, region.y, region.width, region.height},
                                            [&](int row) { return shared.data() + rowOffset(row); });
     block.phase([&](int thread) {
+      const bool aligned = packetsAligned<length>(out);
+      const bool whole = region.width == tile && region.height == tile;
       // With constant bounds, a whole tile needs no tests.
-      if (region.width == tile && region.height == tile) {
-        const Rect whole{region.x, region.y, tile, tile};
-        if (packetsAligned<length>(out)) return storePackets(shared.data(), out, whole, thread);
-        return storeElements(shared.data(), out, whole, 0, thread);
+      const Rect square{region.x, region.y, tile, tile};
+      if (whole && aligned) return storePackets<true>(shared.data(), out, square, thread);
+      if constexpr (!has_narrow_elements<Dst>) {
+        if (whole) return storeElements(shared.data(), out, square, thread);
+        if (!aligned) return storeElements(shared.data(), out, region, thread);
       }
-      const int packetRows = packetsAligned<length>(out) ? alignDown(region.height, length) : 0;
-      if (packetRows > 0) storePackets(shared.data(), out, {region.x, region.y, region.width, packetRows}, thread);
-      if (packetRows < region.height) storeElements(shared.data(), out, region, packetRows, thread);
+      storePackets<false>(shared.data(), out, region, thread);
     });
   }
 
@@ -69,12 +70,13 @@ struct TransposeTile {
     return {x, y, lesser(tile, in.cols - x), lesser(tile, in.rows - y)};
   }
 
-  template <Images Out>
+  template <bool WholeAndAligned, Images Out>
   GPUPRIM_HD static void storePackets(const std::byte* staged, const Out& out, Rect region, int thread) {
     constexpr int packets_per_column = tile / length;
     constexpr int tasks = packets_per_column * (tile / columns);
-    GPUPRIM_UNROLL
-    for (int round = 0; round < divideUp(tasks, threads); ++round) {
+    constexpr int rounds = divideUp(tasks, threads);
+    GPUPRIM_UNROLL_BY((WholeAndAligned ? rounds : 1))
+    for (int round = 0; round < rounds; ++round) {
       const int task = thread + round * threads;
       const int row = task % packets_per_column * length;
       const int column = task / packets_per_column * columns;
@@ -86,14 +88,20 @@ struct TransposeTile {
       GPUPRIM_UNROLL
       for (int j = 0; j < columns; ++j) {
         if (column + j >= region.width) break;
-        storePacket(out, region.x + column + j, region.y + row, makePacket<length>([&](int i) { return words[i][j]; }));
+        const auto packet = makePacket<length>([&](int i) { return words[i][j]; });
+        const Position at{region.x + column + j, region.y + row};
+        if (WholeAndAligned || (row + length <= region.height && packetsAligned<length>(out))) {
+          storePacket(out, at.y, at.x, packet);
+        } else {
+          storeClipped(out, at.y, at.x, packet, region.y + region.height);
+        }
       }
     }
   }
 
   template <Images Out>
-  GPUPRIM_HD static void storeElements(const std::byte* staged, const Out& out, Rect region, int firstRow, int thread) {
-    const int row = firstRow + thread % tile;
+  GPUPRIM_HD static void storeElements(const std::byte* staged, const Out& out, Rect region, int thread) {
+    const int row = thread % tile;
     if (row >= region.height) return;
     for (int done = 0; done < region.width; done += Policy::block_dim_y) {
       const int column = done + thread / tile;

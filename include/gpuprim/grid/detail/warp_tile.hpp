@@ -163,15 +163,16 @@ class WarpTile : public FilterTiling<Policy, ValueOf<Src>> {
     forEachColumn<Tiling::threads>(thread, box.width / run_length, [&](int column, int firstRow, int rowStep) {
       const int x = box.x + column * run_length;
       const auto put = [&](int row, const Packet<T, run_length>& run) { staged.set(box.y + row, x, run); };
-      const bool inPackets = x >= 0 && x + run_length <= src.cols && packetsAligned<run_length>(src);
-      const auto loadInside = [&](int row) { return loadPacket<run_length>(src, box.y + row, x); };
-      if (rowsInside && inPackets)
-        return moveRows<(sizeof(T) <= 4 ? 4 : 2)>(firstRow, rowStep, box.height, loadInside, put);
+      if (rowsInside && hasPacketAt<run_length>(src, x)) {
+        return withPacketLoader<run_length>(src, x, [&](const auto& load) {
+          moveRows<(sizeof(T) <= 4 ? 4 : 2)>(
+              firstRow, rowStep, box.height, [&](int row) { return load(box.y + row); }, put);
+        });
+      }
       const auto loadAnywhere = [&](int row) {
-        if (inPackets && inRange(box.y + row, src.rows)) return loadInside(row);
         return makePacket<run_length>([&](int i) { return src(box.y + row, x + i); });
       };
-      moveRows<1>(firstRow, rowStep, box.height, loadAnywhere, put);
+      moveRows<(sizeof(T) <= 4 && channel_count<T> != 3 ? 4 : 2)>(firstRow, rowStep, box.height, loadAnywhere, put);
     });
   }
 

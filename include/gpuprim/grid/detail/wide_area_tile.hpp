@@ -8,15 +8,15 @@ namespace gpuprim::detail {
 
 /// Makes one result of an area resize, from a box too large for one thread. The threads share its columns, and the
 /// first adds these up in order, which keeps the bits of the lazy form.
-template <int Threads, Readable Src, Images Dst>
+template <Readable Src, Images Dst>
 struct WideAreaTile {
-  static constexpr int threads = Threads;
+  static constexpr int threads = 512;
   /// Narrower boxes leave most of a block idle.
   static constexpr int fewest_columns = 64;
 
   using Value = ValueOf<Src>;
   using Column = MakeVec<double, channel_count<Value>>;
-  using Shared = Array<Column, Threads>;
+  using Shared = Array<Column, threads>;
 
   ResizePtr<Src, Area> resized;
   Dst dst;
@@ -40,10 +40,11 @@ struct WideAreaTile {
       block.phase([&](int thread) {
         if (thread >= count) return;
         const int x = columnTaps.index(first + thread);
-        columns[thread] = saturate_cast<Column>(resizer.template blendDown<Real>(src, rowTaps, x));
+        columns[thread] = saturate_cast<Column>(resizer.template blendDown<Real, 16>(src, rowTaps, x));
       });
       block.phase([&](int thread) {
         if (thread != 0) return;
+        GPUPRIM_UNROLL_BY(8)
         for (int i = 0; i < count; ++i) {
           result.add(columnTaps.weight(first + i), saturate_cast<typename Blend<Value, Real>::Sum>(columns[i]));
         }

@@ -6,6 +6,7 @@
 #include <gpuprim/core/footprint.hpp>
 #include <gpuprim/ptr2d/concepts.hpp>
 #include <gpuprim/util/packet.hpp>
+#include <gpuprim/util/unaligned.hpp>
 
 GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
@@ -37,22 +38,39 @@ GPUPRIM_HD bool packetsAligned([[maybe_unused]] const P& image) {
   }
 }
 
-template <int N, Source P>
+/// An unaligned packet may start at any column of any image, but a load must keep `unaligned_margin` from the edges.
+enum class Aligned { no, yes };
+
+/// Whether an unaligned packet of N may be loaded from column `x`.
+template <int N, Images P>
+GPUPRIM_HD bool clearOfEdges(const P& image, int x) {
+  return x >= unaligned_margin && x <= image.cols - N - unaligned_margin;
+}
+
+template <class P, int N>
+concept LoadsPackets = requires(const P& src, int y, int x) { src.template loadPacket<N>(y, x); };
+
+template <class P, int N>
+concept LoadsUnaligned = requires(const P& src, int y, int x) { src.template loadUnaligned<N>(y, x); };
+
+template <int N, Aligned A = Aligned::yes, Source P>
 GPUPRIM_HD Packet<ValueOf<P>, N> loadPacket(const P& src, int y, int x) {
-  if constexpr (requires { src.template loadPacket<N>(y, x); }) {
+  if constexpr (A == Aligned::yes && LoadsPackets<P, N>) {
     return src.template loadPacket<N>(y, x);
+  } else if constexpr (A == Aligned::no && LoadsUnaligned<P, N>) {
+    return src.template loadUnaligned<N>(y, x);
   } else {
     return makePacket<N>([&](int i) { return src(y, x + i); });
   }
 }
 
-/// As loadPacket, except that a run of one element needs no alignment.
-template <int N, Source P>
+/// As loadPacket, except that a run of one element needs no alignment and no margin.
+template <int N, Aligned A = Aligned::yes, Source P>
 GPUPRIM_HD Packet<ValueOf<P>, N> loadRun(const P& src, int y, int x) {
   if constexpr (N == 1) {
     return makePacket<1>([&](int /*i*/) { return src(y, x); });
   } else {
-    return loadPacket<N>(src, y, x);
+    return loadPacket<N, A>(src, y, x);
   }
 }
 
@@ -67,20 +85,40 @@ GPUPRIM_HD void store(const P& dst, int y, int x, const Value& value) {
   }
 }
 
-template <class P, class Value, int N>
-concept StoresPackets = !is_masked<Value> && requires(const P& dst, int y, int x, const Packet<Value, N>& packet) {
-  dst.storePacket(y, x, packet);
-};
+/// What P stores in place of a Value.
+template <class P, class Value>
+struct Stored : std::type_identity<Value> {};
+template <HasValueType P, class Value>
+struct Stored<P, Value> : std::type_identity<typename P::value_type> {};
 
-template <Images P, class Value, int N>
+template <class P, class T, int N>
+concept StoresPackets =
+    requires(const P& dst, int y, int x, const Packet<T, N>& packet) { dst.storePacket(y, x, packet); };
+
+template <class P, class T, int N>
+concept StoresUnaligned =
+    requires(const P& dst, int y, int x, const Packet<T, N>& packet) { dst.storeUnaligned(y, x, packet); };
+
+template <Aligned A = Aligned::yes, Images P, class Value, int N>
 GPUPRIM_HD void storePacket(const P& dst, int y, int x, const Packet<Value, N>& packet) {
-  if constexpr (requires { requires !is_masked<Value> && StoresPackets<P, typename P::value_type, N>; }) {
-    dst.storePacket(y, x, castPacket<typename P::value_type>(packet));
-  } else if constexpr (!HasValueType<P> && StoresPackets<P, Value, N>) {
-    dst.storePacket(y, x, packet);
+  using T = typename Stored<P, Value>::type;
+  if constexpr (A == Aligned::yes && !is_masked<Value> && StoresPackets<P, T, N>) {
+    dst.storePacket(y, x, castPacket<T>(packet));
+  } else if constexpr (A == Aligned::no && !is_masked<Value> && StoresUnaligned<P, T, N>) {
+    dst.storeUnaligned(y, x, castPacket<T>(packet));
   } else {
     GPUPRIM_UNROLL
     for (int i = 0; i < N; ++i) detail::store(dst, y, x + i, packet[i]);
+  }
+}
+
+/// Stores what lies left of column `end`, at any alignment.
+template <Images P, class Value, int N>
+GPUPRIM_HD void storeClipped(const P& dst, int y, int x, const Packet<Value, N>& packet, int end) {
+  if (N > 1 && x <= end - N) return detail::storePacket<Aligned::no>(dst, y, x, packet);
+  GPUPRIM_UNROLL
+  for (int i = 0; i < N; ++i) {
+    if (x < end - i) detail::store(dst, y, x + i, packet[i]);
   }
 }
 
@@ -160,6 +198,35 @@ inline constexpr std::size_t largest_element_bytes = [] {
   ((largest = greater(largest, element_bytes_of<ItemOf<Ps>>)), ...);
   return largest;
 }();
+
+/// Elements of less than a word are too small to keep memory busy one by one. Larger ones need no unaligned packets.
+template <Images... Ps>
+inline constexpr bool has_narrow_elements = ((element_bytes_of<ItemOf<Ps>> % 4 != 0) || ...);
+
+/// Whether `withPacketLoader` may be used at column `x`, which is a multiple of N.
+template <int N, Source P>
+GPUPRIM_HD bool hasPacketAt(const P& src, int x) {
+  return N == 1 || packetsAligned<N>(src) ? x >= 0 && x <= src.cols - N : clearOfEdges<N>(src, x);
+}
+
+/// Calls `use(load)`, where `load(y)` gives the packet at (y, x). One branch serves all loads: more would make them
+/// wait for each other.
+template <int N, Source P, class Use>
+GPUPRIM_HD void withPacketLoader(const P& src, int x, const Use& use) {
+  if constexpr (N > 1) {
+    if (packetsAligned<N>(src)) return use([&](int y) { return loadPacket<N>(src, y, x); });
+  }
+  use([&](int y) { return loadRun<N, Aligned::no>(src, y, x); });
+}
+
+/// The same for stores: `put(y, packet)` stores at (y, x), where a whole packet must fit.
+template <int N, Images P, class Use>
+GPUPRIM_HD void withPacketStorer(const P& dst, int x, const Use& use) {
+  if constexpr (N > 1) {
+    if (packetsAligned<N>(dst)) return use([&](int y, const auto& packet) { storePacket(dst, y, x, packet); });
+  }
+  use([&](int y, const auto& packet) { storePacket<Aligned::no>(dst, y, x, packet); });
+}
 
 }  // namespace gpuprim::detail
 GPUPRIM_STRICT_CALLS_END

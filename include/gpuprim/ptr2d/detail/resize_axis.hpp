@@ -60,6 +60,8 @@ inline Ramp centersOf(Ratio ratio, int halves) {
 
 class NearestAxis {
  public:
+  static constexpr int batch = 1;
+
   NearestAxis(int srcSize, int dstSize) : centers_(centersOf({srcSize, dstSize}, 0)) {}
 
   struct Taps {
@@ -191,12 +193,12 @@ GPUPRIM_HD IndexRange inputsOf(const Axis& axis, int begin, int end) {
 }
 
 /// Calls `visit(tap)` for the taps in order.
-template <ResizeAxis Axis, class Visit>
+template <int InFlight, ResizeAxis Axis, class Visit>
 GPUPRIM_HD void forEachTap(const Axis& axis, const Visit& visit) {
   GPUPRIM_NO_UNROLL
-  for (int first = 0; first < axis.taps(); first += Axis::batch) {
+  for (int first = 0; first < axis.taps(); first += InFlight) {
     GPUPRIM_UNROLL
-    for (int i = 0; i < Axis::batch; ++i) visit(first + i);
+    for (int i = 0; i < InFlight; ++i) visit(first + i);
   }
 }
 
