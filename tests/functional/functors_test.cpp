@@ -41,8 +41,19 @@ TEST_CASE("thresholds compare strictly, and NaN is never above") {
   CHECK(box(uchar3{1, 5, 7}) == 0);
   CHECK(ThresholdTruncate{127.5}(uchar{200}) == 127);
   CHECK(Threshold{0x1p24F}((1 << 24) + 1) == 255);
+  CHECK(Threshold{(1 << 24) + 3}(0x1p24F + 4) == 255);
+  CHECK(Threshold{(1 << 24) + 1}(0x1p24F) == 0);
+  CHECK(Threshold{1LL << 60}((1LL << 60) + 1) == 255);
+  CHECK(InRange{0x1p24F + 4, 3e7F}((1 << 24) + 3) == 0);
   CHECK(Threshold{-1}(0U) == 255);
   CHECK(Threshold{127.5}(uchar3{127, 128, 0}).y == 255);
+}
+
+TEST_CASE("a given alpha suits unrounded 8-bit pixels") {
+  const test::Values grey(1, 1, 3, 7);
+  CHECK(transformed<float3, uchar4>(grey, AddAlpha{255}).at(0, 0, 3) == 255);
+  CHECK(AddAlpha{}(float3{}).w == 1);
+  CHECK(AddAlpha{300}(uchar4{}).w == 255);
 }
 
 TEST_CASE("grey is the weighted sum of the channels, in either order") {

@@ -14,6 +14,8 @@ concept ColorPixel = Pixel<T> && (channel_count<T> >= 3);
 
 namespace detail {
 
+struct Opaque {};
+
 template <Scalar T>
 GPUPRIM_HD T luma(T red, T green, T blue) {
   if constexpr (std::unsigned_integral<T> && sizeof(T) <= 2) {
@@ -64,13 +66,24 @@ struct SwapRedBlue {
   }
 };
 
-/// Makes a pixel opaque: alpha is the type's largest value, or 1 for floats.
+/// Sets alpha to the given value. `AddAlpha{}` makes a pixel opaque: the type's largest value, or 1 for floats.
+template <class Alpha = detail::Opaque>
 struct AddAlpha {
+  Alpha alpha;
+
   template <ColorPixel T>
   GPUPRIM_HD MakeVec<ChannelOf<T>, 4> operator()(const T& pixel) const {
-    return {pixel.x, pixel.y, pixel.z, saturate_cast<ChannelOf<T>>(float{detail::full_scale<ChannelOf<T>>})};
+    using Channel = ChannelOf<T>;
+    if constexpr (!std::same_as<Alpha, detail::Opaque>) {
+      return {pixel.x, pixel.y, pixel.z, saturate_cast<Channel>(alpha)};
+    } else {
+      return {pixel.x, pixel.y, pixel.z, saturate_cast<Channel>(float{detail::full_scale<Channel>})};
+    }
   }
 };
+
+template <Scalar Alpha>
+AddAlpha(Alpha) -> AddAlpha<Alpha>;
 
 struct DropAlpha {
   template <ColorPixel T>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <gpuprim/functional/detail/channelwise.hpp>
 #include <gpuprim/util/saturate_cast.hpp>
 #include <gpuprim/util/vec_math.hpp>
 #include <gpuprim/util/vec_traits.hpp>
@@ -10,14 +11,21 @@
 namespace gpuprim {
 namespace detail {
 
+/// Exact up to 32 bits, where the usual common type would round an integer, or turn a negative one into a huge one.
 template <Scalar Value, Scalar Level>
 GPUPRIM_HD bool isAbove(Value value, Level level) {
-  // The usual common type would round a 32-bit integer to float, or turn a negative operand into a huge one.
-  using Common = decltype(arithmetic(value) + arithmetic(level));
-  constexpr bool exact =
-      std::same_as<Common, int> || (std::same_as<Common, float> && std::same_as<ExactReal<Value>, float>);
-  using Compared = std::conditional_t<exact, Common, double>;
-  return saturate_cast<Compared>(value) > saturate_cast<Compared>(level);
+  if constexpr (std::integral<Value> && std::integral<Level>) {
+    using Common = typename CommonChannel<Value, Level>::type;
+    return saturate_cast<Common>(value) > saturate_cast<Common>(level);
+  } else if constexpr (std::same_as<ExactReal<Value>, float> && !std::same_as<Level, double>) {
+    // Doubles are slow on most GPUs. These depend on the level alone, which is usually the same for all pixels.
+    const auto nearest = saturate_cast<float>(level);
+    const bool roundedUp =
+        !std::same_as<ExactReal<Level>, float> && saturate_cast<double>(nearest) > saturate_cast<double>(level);
+    return roundedUp ? saturate_cast<float>(value) >= nearest : saturate_cast<float>(value) > nearest;
+  } else {
+    return saturate_cast<double>(value) > saturate_cast<double>(level);
+  }
 }
 
 }  // namespace detail
