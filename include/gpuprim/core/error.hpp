@@ -2,6 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <charconv>
 #include <gpuprim/util/rect.hpp>
 #include <stdexcept>
 #include <string>
@@ -45,7 +46,10 @@ namespace detail {
 
 template <class Part>
 std::string text(const Part& part) {
-  if constexpr (std::is_arithmetic_v<Part>) {
+  if constexpr (std::is_floating_point_v<Part>) {
+    char digits[64];  // the shortest that read back as the same number
+    return {digits, std::to_chars(digits, digits + sizeof(digits), part).ptr};
+  } else if constexpr (std::is_integral_v<Part>) {
     return std::to_string(part);
   } else if constexpr (std::is_same_v<Part, Rect>) {
     return "{x " + text(part.x) + ", y " + text(part.y) + ", width " + text(part.width) + ", height " +

@@ -6,6 +6,7 @@
 #include <vector_types.h>
 
 #include <concepts>
+#include <cstddef>
 #include <gpuprim/util/macros.hpp>
 #include <type_traits>
 
@@ -52,8 +53,13 @@ inline constexpr int named_members = [] {
   return 1;
 }();
 
+/// Only x, y, z, w or the first of them, of one type and in that order, since pixels are built by position.
 template <class T>
-concept VectorLike = Scalar<decltype(T::x)> && (sizeof(T) == named_members<T> * sizeof(T::x));
+concept VectorLike =
+    Scalar<decltype(T::x)> && (sizeof(T) == named_members<T> * sizeof(T::x)) && std::is_standard_layout_v<T> &&
+    (named_members<T> < 2 || (std::same_as<decltype(T::y), decltype(T::x)> && offsetof(T, y) == sizeof(T::x))) &&
+    (named_members<T> < 3 || (std::same_as<decltype(T::z), decltype(T::x)> && offsetof(T, z) == 2 * sizeof(T::x))) &&
+    (named_members<T> < 4 || (std::same_as<decltype(T::w), decltype(T::x)> && offsetof(T, w) == 3 * sizeof(T::x)));
 
 template <class T>
 concept ComplexLike = Scalar<typename T::value_type> && requires(const T& v) {
