@@ -179,7 +179,7 @@ TEST_CASE("Resizing to the same size is a copy, and spreads no NaN", "[resize]")
 
 TEST_CASE("Coordinates are exact in the largest images", "[resize]") {
   constexpr int from = max_image_side - 3;
-  const auto columns = functionPtr(ColumnIndex{}, 1, from)[0];
+  const auto columns = functionPtr(ColumnIndex{}, 1, from);
   Random random(6);
   for (const int cols : {3, 1000003, 1300000001, from - 1}) {
     for (int trial = 0; trial < 200; ++trial) {

@@ -12,6 +12,7 @@ struct FunctionPtr {
   static constexpr Reach reach = detail::reach_of<Function>;
 
   struct Image {
+    static constexpr Reach reach = detail::reach_of<Function>;
     // Asks for one element per thread: the function's accesses coalesce only if neighbours take neighbouring ones.
     static constexpr std::size_t element_bytes = detail::widest_access;
 
@@ -44,9 +45,15 @@ struct FunctionPtr {
 /// A source of `function(item, y, x)`, or a sink that calls `function(item, y, x, value)`. gpuprim cannot see which
 /// memory it touches, so it checks no overlap.
 template <class Function>
-FunctionPtr<Function> functionPtr(const Function& function, int rows, int cols, int count = 1) {
+FunctionPtr<Function> functionPtr(const Function& function, int rows, int cols, int count) {
   detail::checkFunctor<Function>();
   return {rows, cols, count, function};
+}
+
+/// A single image, whose `item` is 0.
+template <class Function>
+auto functionPtr(const Function& function, int rows, int cols) {
+  return functionPtr(function, rows, cols, 1)[0];
 }
 
 }  // namespace gpuprim
