@@ -4,6 +4,7 @@
 #include <gpuprim/grid/copy.hpp>
 #include <gpuprim/grid/transpose.hpp>
 #include <gpuprim/ptr2d/flip.hpp>
+#include <gpuprim/ptr2d/function.hpp>
 #include <gpuprim/ptr2d/lut.hpp>
 #include <gpuprim/ptr2d/mat.hpp>
 #include <gpuprim/ptr2d/math.hpp>
@@ -55,6 +56,10 @@ HostMat<T> single(const T& value) {
   image(0, 0) = value;
   return image;
 }
+
+struct ItemIndex {
+  GPUPRIM_HD int operator()(int item, int /*y*/, int /*x*/) const { return item; }
+};
 
 struct HalfAndSquare {
   GPUPRIM_HD auto operator()(uchar value) const {
@@ -206,7 +211,7 @@ TEST_CASE("each function of a source is that of its values") {
        {{sin(.5), cos(.5), tan(.5), asin(.5), acos(.5), atan(.5), atan(.25)}});
   same({{at(sinh(x)), at(cosh(x)), at(tanh(x)), at(asinh(x)), at(acosh(x + 1)), at(atanh(x))}},
        {{sinh(.5), cosh(.5), tanh(.5), asinh(.5), acosh(1.5), atanh(.5)}});
-  same({{at(pow(x, 3)), at(pow(4, x)), at(magnitude(x, 1.2)), at(min(x, NAN)), at(max(NAN, x)), at(absdiff(x, 2))}},
+  same({{at(pow(x, 3)), at(pow(4, x)), at(hypot(x, 1.2)), at(min(x, NAN)), at(max(NAN, x)), at(absdiff(x, 2))}},
        {{.125, 2, 1.3, .5, .5, 1.5}});
   same({{at(x == .5), at(.5 != x), at(x < .5), at(x <= .5), at(1 > x), at(x >= 1), at(x || 0), at(x && 0)}},
        {{1, 0, 0, 1, 1, 0, 1, 0}});
@@ -216,6 +221,48 @@ TEST_CASE("each function of a source is that of its values") {
   same({{at(n & 7), at(n | 3), at(n << 2), at(n >> 2), at(n % 5), at(n < 1U)}}, {{4, -9, -48, -3, -2, 1}});
   same({{at(n << 32), at(n >> 40), at(1 << n), at(n % 0), at(lowest % -1), at(abs(lowest)), at(absdiff(lowest, 5))}},
        {{0, -1, 0, 0, 0, INT_MAX, INT_MAX}});
+}
+
+TEST_CASE("integers of up to 32 bits never overflow, and narrow sums stay in 32 bits") {
+  const auto u = single(ushort{2});
+  const auto v = single(ushort{3});
+  const auto one = single(1U);
+  const auto lowest = single(INT_MIN);
+  CHECK((u * u - v * v)(0, 0) == -5);
+  CHECK((one * one - 4U)(0, 0) == -3);
+  CHECK((one - 2U)(0, 0) == -1);
+  CHECK((one + UINT_MAX)(0, 0) == 1LL << 32);
+  CHECK((u + INT_MAX)(0, 0) == (1LL << 31) + 1);
+  CHECK((-one)(0, 0) == -1);
+  CHECK((-lowest)(0, 0) == 1LL << 31);
+  CHECK((lowest * lowest)(0, 0) == 1LL << 62);
+  CHECK(Multiplies{}(UINT_MAX, UINT_MAX) == 0xFFFF'FFFE'0000'0001);
+  CHECK(Plus{}(LLONG_MAX, 1) == LLONG_MIN);
+  CHECK(Negate{}(LLONG_MIN) == LLONG_MIN);
+  CHECK(SquaredMagnitude{}(1LL << 32) == 0);
+  CHECK((u - v - v + short{1} - u)(0, 0) == -5);
+  static_assert(std::same_as<ValueOf<decltype(u - v - v + short{1} - u)>, int>);
+  static_assert(std::same_as<decltype(Minus{}(ushort3{}, short3{})), int3>);
+}
+
+TEST_CASE("the type of a constant does not change an operation on bits") {
+  const auto byte = single(uchar{0x35});
+  const auto word = single(0x8000'0001U);
+  CHECK((~(byte & 15))(0, 0) == 0xFA);
+  CHECK((~(15 | byte))(0, 0) == 0xC0);
+  CHECK((byte ^ -1)(0, 0) == 0xCA);
+  CHECK((~(byte >> 4))(0, 0) == 0xFC);
+  CHECK((byte << 8U)(0, 0) == 0x3500);
+  CHECK((word << 1)(0, 0) == 2);
+  CHECK((word << 32)(0, 0) == 0);
+  CHECK((word >> (1LL << 32))(0, 0) == 0);
+}
+
+TEST_CASE("a function without a count is one image, which all items of a batch share") {
+  const HostMat<int> images(2, 1);
+  const auto shared = functionPtr(ItemIndex{}, 1, 1);
+  CHECK(zipPtr(splitRows(images, 2), shared).count == 2);
+  CHECK(shared(0, 0) == 0);
 }
 
 TEST_CASE("functions of sources work by channel, keep narrow types, and leave those of scalars visible") {

@@ -9,6 +9,19 @@ using namespace gpuprim;
 
 namespace {
 
+struct Backwards {
+  float y, x;
+};
+
+struct Quaternion {
+  float w, x, y, z;
+};
+
+struct Mixed {
+  float x;
+  int y;
+};
+
 /// Converts on the executor, once in packets and once element by element.
 template <class From, class To>
 void checkCast(const std::vector<double>& inputs, const std::vector<double>& expected) {
@@ -59,6 +72,9 @@ TEST_CASE("vector traits know CUDA's types, and make the ones that CUDA lacks") 
   STATIC_REQUIRE(channel_count<__half2> == 2);
   STATIC_REQUIRE(std::same_as<ChannelOf<short4>, short>);
   STATIC_REQUIRE(!Pixel<Rect>);
+  STATIC_REQUIRE(!Pixel<Backwards>);
+  STATIC_REQUIRE(!Pixel<Quaternion>);
+  STATIC_REQUIRE(!Pixel<Mixed>);
   STATIC_REQUIRE(!CastableTo<float3, uchar4>);
 }
 
@@ -74,6 +90,15 @@ TEST_CASE("vector operators promote as scalars do, and assignments saturate") {
   CHECK(((pixel -= 30) == uchar3{225, 0, 0}));
   CHECK(((pixel *= 0.5) == uchar3{112, 0, 0}));
   CHECK(((pixel /= 2) == uchar3{56, 0, 0}));
+  uint2 wide{1, 4'000'000'000};
+  CHECK(((wide -= 2U) == uint2{0, 3'999'999'998}));
+  CHECK(((wide *= 2U) == uint2{0, 4'294'967'295}));
+}
+
+TEST_CASE("messages give every digit that a number needs, and no more") {
+  CHECK(detail::text(-1e-9) == "-1e-09");
+  CHECK(detail::text(0.1F) == "0.1");
+  CHECK(detail::text(1.000000001) == "1.000000001");
 }
 
 TEST_CASE("FastDivisor agrees with division over the whole range of int") {

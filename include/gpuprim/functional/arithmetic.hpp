@@ -1,5 +1,5 @@
 // The four operations and negation as functors: on complex numbers by their rules, and on other pixels channel by
-// channel, where channels promote as C++ scalars do.
+// channel, where integers widen so that those of up to 32 bits never overflow.
 #pragma once
 
 #include <gpuprim/functional/complex.hpp>
@@ -14,13 +14,14 @@ concept Operands =
 namespace detail {
 
 /// Sums and differences act on the parts of complex numbers as they do on channels.
-template <class Op, class A, Operands<A> B>
-GPUPRIM_HD auto combineParts(const Op& op, const A& a, const B& b) {
+template <Operation Op, class A, Operands<A> B>
+GPUPRIM_HD auto combineParts(const A& a, const B& b) {
   if constexpr (ComplexOperands<A, B>) {
     using C = ComplexResult<A, B>;
-    return mapChannelsTo<C>(op, asComplex<C>(a), asComplex<C>(b));
+    return mapChannelsTo<C>([](auto p, auto q) { return Op == Operation::sum ? p + q : p - q; }, asComplex<C>(a),
+                            asComplex<C>(b));
   } else {
-    return combineChannels(op, a, b);
+    return combineWidely<Op>(a, b);
   }
 }
 
@@ -29,14 +30,14 @@ GPUPRIM_HD auto combineParts(const Op& op, const A& a, const B& b) {
 struct Plus {
   template <class A, Operands<A> B>
   GPUPRIM_HD auto operator()(const A& a, const B& b) const {
-    return detail::combineParts([](auto p, auto q) { return p + q; }, a, b);
+    return detail::combineParts<detail::Operation::sum>(a, b);
   }
 };
 
 struct Minus {
   template <class A, Operands<A> B>
   GPUPRIM_HD auto operator()(const A& a, const B& b) const {
-    return detail::combineParts([](auto p, auto q) { return p - q; }, a, b);
+    return detail::combineParts<detail::Operation::difference>(a, b);
   }
 };
 
@@ -45,6 +46,8 @@ struct Negate {
   GPUPRIM_HD auto operator()(const T& value) const {
     if constexpr (detail::ComplexLike<T>) {
       return T{-value.real(), -value.imag()};
+    } else if constexpr (std::integral<ChannelOf<T>>) {
+      return Minus{}(ChannelOf<T>{}, value);
     } else {
       return mapChannels([](auto p) { return -detail::arithmetic(p); }, value);
     }
@@ -57,12 +60,13 @@ struct Multiplies {
     if constexpr (detail::ComplexOperands<A, B>) {
       return detail::multiplyComplex(a, b);
     } else {
-      return detail::multiplyChannels(a, b);
+      return detail::combineWidely<detail::Operation::product>(a, b);
     }
   }
 };
 
-/// Never divides as integers do: their quotient is a float, or a double for 32 bits. So a zero divisor is no fault.
+/// Never divides as integers do: their quotient is a float, or a double for 32 or 64 bits. So a zero divisor is no
+/// fault.
 struct Divides {
   template <class A, Operands<A> B>
   GPUPRIM_HD auto operator()(const A& a, const B& b) const {

@@ -75,11 +75,8 @@ struct Conjugate {
 struct SquaredMagnitude {
   template <Number T>
   GPUPRIM_HD auto operator()(const T& value) const {
-    if constexpr (std::integral<T> && sizeof(T) == 4) {
-      const auto wide = static_cast<std::conditional_t<std::is_signed_v<T>, long long, unsigned long long>>(value);
-      return wide * wide;
-    } else if constexpr (Scalar<T>) {
-      return detail::multiplyChannels(value, value);
+    if constexpr (Scalar<T>) {
+      return detail::combineWidely<detail::Operation::product>(value, value);
     } else {
       return value.real() * value.real() + value.imag() * value.imag();
     }

@@ -9,10 +9,9 @@ namespace detail {
 
 GPUPRIM_HD uchar flag(bool truth) { return truth ? 1 : 0; }
 
-/// Whether a shift of a promoted T by `count` bits is defined.
-template <std::integral T>
-GPUPRIM_HD bool isShiftCount(T count) {
-  return static_cast<std::make_unsigned_t<decltype(+count)>>(count) < 8 * sizeof(+count);
+/// Whether a shift of a promoted `value` by `count` bits is defined.
+GPUPRIM_HD bool canShift(std::integral auto value, std::integral auto count) {
+  return static_cast<std::make_unsigned_t<decltype(+count)>>(count) < 8 * sizeof(+value);
 }
 
 }  // namespace detail
@@ -71,15 +70,25 @@ struct BitNot : detail::IntegerFunction<BitNot> {
   GPUPRIM_HD static auto of(auto a) { return decltype(a)(~a); }
 };
 
-/// Promotes as C++ does. A count that is negative or too large shifts every bit out.
-struct ShiftLeft : detail::IntegerFunction<ShiftLeft, 2> {
-  GPUPRIM_HD static auto of(auto value, auto count) { return detail::isShiftCount(count) ? value << count : 0; }
+/// The result has the promoted type of `values`. A count that is negative or too large shifts every bit out.
+struct ShiftLeft {
+  template <class A, detail::IntegerPixels<A> B>
+  GPUPRIM_HD auto operator()(const A& values, const B& counts) const {
+    return mapChannels([](auto value, auto count) { return detail::canShift(value, count) ? value << count : 0; },
+                       values, counts);
+  }
 };
 
-/// The same to the right, where the sign stays.
-struct ShiftRight : detail::IntegerFunction<ShiftRight, 2> {
-  GPUPRIM_HD static auto of(auto value, auto count) {
-    return detail::isShiftCount(count) ? value >> count : value >> (8 * sizeof(+value) - 1) >> 1;
+/// The same to the right, where the sign and the type stay.
+struct ShiftRight {
+  template <class A, detail::IntegerPixels<A> B>
+  GPUPRIM_HD auto operator()(const A& values, const B& counts) const {
+    return mapChannels(
+        [](auto value, auto count) {
+          return static_cast<ChannelOf<A>>(detail::canShift(value, count) ? value >> count
+                                                                          : value >> (8 * sizeof(+value) - 1) >> 1);
+        },
+        values, counts);
   }
 };
 

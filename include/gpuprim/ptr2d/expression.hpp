@@ -17,7 +17,10 @@ struct WithConstant {
 
   template <Operands<Constant> Value>
   GPUPRIM_HD auto operator()(const Value& value) const {
-    if constexpr (OnLeft) {
+    if constexpr (std::same_as<Op, BitAnd> || std::same_as<Op, BitOr> || std::same_as<Op, BitXor>) {
+      // A literal is an int, which must not add bits for a later `~` to set.
+      return mapChannels([](auto bits) { return static_cast<ChannelOf<Value>>(bits); }, Op{}(value, constant));
+    } else if constexpr (OnLeft) {
       return Op{}(constant, value);
     } else {
       return Op{}(value, constant);
@@ -40,16 +43,45 @@ auto lazily(const A& a, const B& b) {
   }
 }
 
+/// Plus or Minus, for operands that are known to give at most `Bits` bits beside the sign.
+template <class Op, int Bits>
+struct InInt {
+  template <class A, Operands<A> B>
+  GPUPRIM_HD auto operator()(const A& a, const B& b) const {
+    return mapChannels([](auto wide) { return static_cast<int>(wide); }, Op{}(a, b));
+  }
+};
+
+/// The bits beside the sign that an operand's values need. A sum of narrow integers needs fewer than its int has.
+template <class T>
+inline constexpr int value_bits = [] {
+  if constexpr (Readable<T>) {
+    return value_bits<ValueOf<T>>;
+  } else if constexpr (IntegerPixels<T>) {
+    return std::numeric_limits<ChannelOf<T>>::digits;
+  } else {
+    return 64;
+  }
+}();
+template <class Src, class Op, int Bits>
+inline constexpr int value_bits<TransformPtr<Src, InInt<Op, Bits>>> = Bits;
+template <class Src, class Op, int Bits, class Constant, bool OnLeft>
+inline constexpr int value_bits<TransformPtr<Src, WithConstant<InInt<Op, Bits>, Constant, OnLeft>>> = Bits;
+
+/// Keeps a chain of sums and differences of narrow integers in 32 bits.
+template <class Op, class A, class B, int Bits = greater(value_bits<A>, value_bits<B>) + 1>
+using SumOp = std::conditional_t<(Bits < 32), InInt<Op, Bits>, Op>;
+
 }  // namespace detail
 
 template <class A, detail::SourceOperands<A> B>
 auto operator+(const A& a, const B& b) {
-  return detail::lazily<Plus>(a, b);
+  return detail::lazily<detail::SumOp<Plus, A, B>>(a, b);
 }
 
 template <class A, detail::SourceOperands<A> B>
 auto operator-(const A& a, const B& b) {
-  return detail::lazily<Minus>(a, b);
+  return detail::lazily<detail::SumOp<Minus, A, B>>(a, b);
 }
 
 template <class A, detail::SourceOperands<A> B>

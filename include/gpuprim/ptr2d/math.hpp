@@ -75,11 +75,6 @@ auto hypot(const A& x, const B& y) {
   return detail::lazily<Hypot>(x, y);
 }
 
-template <class A, detail::SourceOperands<A> B>
-auto magnitude(const A& x, const B& y) {
-  return detail::lazily<Hypot>(x, y);
-}
-
 // For two sources of one type, these win against std::min and std::max where those are visible.
 template <Readable Src>
 auto min(const Src& a, const Src& b) {

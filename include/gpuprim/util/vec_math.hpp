@@ -31,6 +31,37 @@ GPUPRIM_HD constexpr auto multiplyChannels(const A& a, const B& b) {
   }
 }
 
+enum class Operation { sum, difference, product };
+
+/// The narrowest type of 32 or 64 bits that holds every result of two integers, if one does.
+template <Operation Op, std::integral A, std::integral B>
+struct WideResult {
+  static constexpr int a_bits = std::numeric_limits<A>::digits;
+  static constexpr int b_bits = std::numeric_limits<B>::digits;
+  static constexpr int bits = Op == Operation::product ? a_bits + b_bits : greater(a_bits, b_bits) + 1;
+  static constexpr bool has_sign = Op == Operation::difference || std::is_signed_v<A> || std::is_signed_v<B>;
+
+  using Signed = std::conditional_t<(bits < 32), int, long long>;
+  using Unsigned = std::conditional_t<bits == 32, unsigned, unsigned long long>;
+  using type = std::conditional_t<!has_sign && (bits == 32 || bits >= 64), Unsigned, Signed>;
+};
+
+/// Integers of up to 32 bits give the exact result. Those of 64 bits wrap.
+template <Operation Op, class A, class B>
+GPUPRIM_HD constexpr auto combineWidely(const A& a, const B& b) {
+  const auto op = [](auto p, auto q) {
+    return Op == Operation::sum ? p + q : Op == Operation::product ? p * q : p - q;
+  };
+  if constexpr (std::integral<ChannelOf<A>> && std::integral<ChannelOf<B>>) {
+    using Result = typename WideResult<Op, ChannelOf<A>, ChannelOf<B>>::type;
+    using Bits = std::make_unsigned_t<Result>;
+    return mapChannels(
+        [&](auto p, auto q) { return static_cast<Result>(op(static_cast<Bits>(p), static_cast<Bits>(q))); }, a, b);
+  } else {
+    return combineChannels(op, a, b);
+  }
+}
+
 template <Pixel T>
 GPUPRIM_HD constexpr auto sumOfChannels(const T& pixel) {
   auto sum = +channel<0>(pixel);
@@ -82,18 +113,21 @@ GPUPRIM_HD constexpr auto operator-(const A& a) {
 
 // Compound assignments saturate to the type on the left.
 template <detail::VectorLike A, Pixel B>
+  requires detail::VectorOperands<A, B>
 GPUPRIM_HD A& operator+=(A& a, const B& b) {
-  return a = saturate_cast<A>(vec_math::operator+(a, b));
+  return a = saturate_cast<A>(detail::combineWidely<detail::Operation::sum>(a, b));
 }
 
 template <detail::VectorLike A, Pixel B>
+  requires detail::VectorOperands<A, B>
 GPUPRIM_HD A& operator-=(A& a, const B& b) {
-  return a = saturate_cast<A>(vec_math::operator-(a, b));
+  return a = saturate_cast<A>(detail::combineWidely<detail::Operation::difference>(a, b));
 }
 
 template <detail::VectorLike A, Pixel B>
+  requires detail::VectorOperands<A, B>
 GPUPRIM_HD A& operator*=(A& a, const B& b) {
-  return a = saturate_cast<A>(vec_math::operator*(a, b));
+  return a = saturate_cast<A>(detail::combineWidely<detail::Operation::product>(a, b));
 }
 
 template <detail::VectorLike A, Pixel B>
