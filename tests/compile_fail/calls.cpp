@@ -3,6 +3,7 @@
 #include <gpuprim/grid/filter.hpp>
 #include <gpuprim/grid/histogram.hpp>
 #include <gpuprim/grid/transpose.hpp>
+#include <gpuprim/ptr2d/broadcast.hpp>
 #include <gpuprim/ptr2d/mat.hpp>
 #include <gpuprim/ptr2d/ragged.hpp>
 #include <gpuprim/ptr2d/zip.hpp>
@@ -15,6 +16,8 @@ void calls(PtrStepSz<const float> src, PtrStepSz<float> dst) {
   gridRowFilter(src, dst, taps, host);
 #elif defined(CASE_const_destination)       // expect: destination is read-only
   gridCopy(src, src, host);
+#elif defined(CASE_broadcast_destination)   // expect: destination is read-only
+  gridCopy(src, broadcastPtr(dst, 1), host);
 #elif defined(CASE_mismatched_channels)     // expect: differ in channels
   gridCopy(src, PtrStepSz<uchar3>(), host);
 #elif defined(CASE_gpu_owner_on_host)       // expect: host executor cannot use a GpuMat

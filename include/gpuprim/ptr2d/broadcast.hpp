@@ -6,6 +6,15 @@
 
 GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim {
+namespace detail {
+
+/// A source that is no sink, whatever else it is.
+template <Source Src>
+struct ReadOnly : Src {
+  void store() const = delete;
+};
+
+}  // namespace detail
 
 template <Readable Src>
 struct BroadcastPtr : detail::Adaptor<Src> {
@@ -13,9 +22,10 @@ struct BroadcastPtr : detail::Adaptor<Src> {
   detail::FastDivisor group;
   detail::FastDivisor times;
 
-  GPUPRIM_HD detail::ItemOf<Src> operator[](int index) const {
+  // Several items are one image, so their stores would race.
+  GPUPRIM_HD detail::ReadOnly<detail::ItemOf<Src>> operator[](int index) const {
     const detail::Division place = group.divide(index);
-    return detail::itemOf(inner, times.divide(place.quotient).quotient * group.divisor() + place.remainder);
+    return {detail::itemOf(inner, times.divide(place.quotient).quotient * group.divisor() + place.remainder)};
   }
 
   template <std::invocable<Footprint> Visit>
