@@ -146,6 +146,10 @@ TEST_CASE("Owners go there and back through a workspace of the queried size", "[
     Exec cramped = executor();
     cramped.workspace = {workspace.data, 16};
     CHECK_REFUSED("the workspace has 16 bytes", forward(image, spectrum, cramped));
+    cramped.workspace = workspace;
+    const PtrStepSz inside(5, 131, static_cast<float*>(workspace.data), image.step());
+    CHECK_REFUSED("overlaps src", forward(inside, spectrum, cramped));
+    CHECK_REFUSED("overlaps dst", inverse(consumed(spectrum), inside, cramped));
   }
 }
 

@@ -180,7 +180,21 @@ class FftPlan {
       }
     };
     if (bytes == 0) return use(nullptr);
-    withScratch(name, executor, bytes + scratch_alignment, use);
+    withScratch(name, executor, bytes + scratch_alignment, [&](std::byte* scratch) {
+      const Footprint workspace{.data = scratch, .elementSize = bytes + scratch_alignment, .region = {0, 0, 1, 1}};
+      checkOutside(workspace, "dst", dst);
+      checkOutside(workspace, "src", src);
+      use(scratch);
+    });
+  }
+
+  template <Element T>
+  static void checkOutside(const Footprint& workspace, const char* argument, const Strided<T>& images) {
+    visitFootprints(images, wholeOf(images), [&](const Footprint& memory) {
+      if (!overlap(workspace, memory)) return;
+      refuse(name, "the workspace (", workspace.elementSize, " bytes at address ", firstByte(workspace), ") overlaps ",
+             argument, " (", images.rows, "x", images.cols, " at address ", firstByte(memory), ")");
+    });
   }
 
   Extent real_{0, 0, 1};
