@@ -16,7 +16,7 @@ struct CropBox {
   float centerY;
   float width;
   float height;
-  /// In degrees, clockwise on screen, about the centre.
+  /// In degrees, clockwise on screen, about the centre: the opposite sense to rotationAbout.
   float angle = 0;
 };
 
@@ -125,9 +125,7 @@ CropsPtr<S> cropsPtr(const S& sampler, const CropBox* boxes, int count, int rows
     detail::refuse("cropsPtr", "there are ", count, " boxes for ", detail::countOf(sampler), " images");
   }
   if (count > 0 && boxes == nullptr) detail::refuse("cropsPtr", "count is ", count, ", but boxes is null");
-  if (count > 0 && rows > 0 && cols > 0 && (sampler.rows <= 0 || sampler.cols <= 0)) {
-    detail::refuse("cropsPtr", "the source is ", sampler.rows, "x", sampler.cols, ", so it has nothing to sample");
-  }
+  detail::checkHasPixels("cropsPtr", sampler, {rows, cols, count});
   return {sampler, boxes, {rows, cols, count}};
 }
 

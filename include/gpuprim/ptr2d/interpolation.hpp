@@ -25,6 +25,13 @@ concept Sampler = Images<S> && requires(const detail::ItemOf<S>& sampler, float 
 
 namespace detail {
 
+template <Sampler S>
+void checkHasPixels(const char* function, const S& sampler, Extent result) {
+  if (result.rows > 0 && result.cols > 0 && result.count > 0 && (sampler.rows <= 0 || sampler.cols <= 0)) {
+    refuse(function, "the source is ", sampler.rows, "x", sampler.cols, ", so it has nothing to sample");
+  }
+}
+
 /// A source that equals `src` inside the image, without the border logic where that can be taken off.
 template <Source Src>
 GPUPRIM_HD const Src& interiorOf(const Src& src) {
@@ -85,14 +92,6 @@ struct Coverage {
   }
 };
 
-/// Adds a weighted channel to a sum. Unless the channel is known to be finite, a zero weight must not touch it.
-template <std::floating_point Real, bool Finite>
-struct AddWeighted {
-  Real weight;
-
-  GPUPRIM_HD Real operator()(Real sum, Real value) const { return Finite || weight > 0 ? sum + weight * value : sum; }
-};
-
 template <std::floating_point Real>
 struct ScaleChannel {
   Real factor;
@@ -116,8 +115,7 @@ struct BoxSum {
 
   /// Adds the N x N taps from (top, left) on. All their loads come first, so that they are in flight together.
   template <int N, Source Src>
-  GPUPRIM_HD Sum addTile(const Src& src, int top = 0, int left = 0, Sum sum = {}) const {
-    using Add = AddWeighted<Real, std::is_integral_v<ChannelOf<T>>>;
+  GPUPRIM_HD Blend<T> addTile(const Src& src, int top = 0, int left = 0, Blend<T> sum = {}) const {
     Array<Sum, N * N> loaded;
     GPUPRIM_UNROLL
     for (int i = 0; i < N * N; ++i) {
@@ -125,17 +123,17 @@ struct BoxSum {
     }
     GPUPRIM_UNROLL
     for (int y = 0; y < N; ++y) {
-      Sum row{};
+      Blend<T> row;
       GPUPRIM_UNROLL
-      for (int x = 0; x < N; ++x) row = mapChannels(Add{across.weight(left + x)}, row, loaded[y * N + x]);
-      sum = mapChannels(Add{down.weight(top + y)}, sum, row);
+      for (int x = 0; x < N; ++x) row.add(across.weight(left + x), loaded[y * N + x]);
+      sum.add(down.weight(top + y), row.sum());
     }
     return sum;
   }
 
   template <int N, Source Src>
-  GPUPRIM_HD Sum addTiles(const Src& src) const {
-    Sum sum{};
+  GPUPRIM_HD Blend<T> addTiles(const Src& src) const {
+    Blend<T> sum;
     GPUPRIM_NO_UNROLL
     for (int top = 0; top < down.taps; top += N) {
       GPUPRIM_NO_UNROLL
@@ -276,17 +274,17 @@ struct BoxAverage {
     const Box box{{y, height}, {x, width}};
     // The tile is chosen by the size and not by the taps, so that neighbouring threads choose alike.
     const float side = greater(height, width);
-    typename Box::Sum sum;
+    Blend<ValueOf<Src>> total;
     if (!box.inside(src)) {
-      sum = box.template addTiles<2>(src);
+      total = box.template addTiles<2>(src);
     } else if (side <= 1.F) {
-      sum = box.template addTile<2>(interiorOf(src));
+      total = box.template addTile<2>(interiorOf(src));
     } else if (side > 2.F && side <= 3.F) {
-      sum = box.template addTile<4>(interiorOf(src));
+      total = box.template addTile<4>(interiorOf(src));
     } else {
-      sum = box.template addTiles<3>(interiorOf(src));
+      total = box.template addTiles<3>(interiorOf(src));
     }
-    return mapChannels(ScaleChannel<Real>{1 / (static_cast<Real>(height) * static_cast<Real>(width))}, sum);
+    return mapChannels(ScaleChannel<Real>{1 / (static_cast<Real>(height) * static_cast<Real>(width))}, total.sum());
   }
 };
 

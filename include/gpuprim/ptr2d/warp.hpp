@@ -65,9 +65,7 @@ struct PerspectiveMap {
 template <Sampler S>
 Extent warpedExtent(const char* function, const S& sampler, int rows, int cols) {
   checkSize(function, "the result", rows, cols, countOf(sampler));
-  if (rows > 0 && cols > 0 && countOf(sampler) > 0 && (sampler.rows <= 0 || sampler.cols <= 0)) {
-    refuse(function, "the source is ", sampler.rows, "x", sampler.cols, ", so it has nothing to sample");
-  }
+  checkHasPixels(function, sampler, {rows, cols, countOf(sampler)});
   return {rows, cols, countOf(sampler)};
 }
 
