@@ -6,7 +6,8 @@ set(compile.cpp "${CMAKE_CXX_COMPILER}" -std=c++20 -fsyntax-only ${include_flags
 foreach(directory IN LISTS CUDAToolkit_INCLUDE_DIRS)
   list(APPEND compile.cpp "-isystem${directory}" "-isystem${directory}/cccl")
 endforeach()
-set(compile.cu "${CMAKE_CUDA_COMPILER}" -std=c++20 --extended-lambda -c ${include_flags})
+set(compile.cu "${CMAKE_CUDA_COMPILER}" -std=c++20 -arch=sm_${GPUPRIM_OLDEST_ARCHITECTURE} --extended-lambda -c
+  ${include_flags})
 if(CMAKE_CUDA_HOST_COMPILER)
   list(APPEND compile.cu "-ccbin=${CMAKE_CUDA_HOST_COMPILER}")
 endif()

@@ -47,6 +47,7 @@ if(GPUPRIM_INSTALL)
   gpuprim_add_consumer_test(find_package_cuda find_package CUDA "${ctest}")
 endif()
 
-add_test(NAME package.bare_nvcc COMMAND "${CMAKE_CUDA_COMPILER}" -std=c++20 "-I${PROJECT_SOURCE_DIR}/include"
-  -x cu "${CMAKE_CURRENT_SOURCE_DIR}/consumer/main.cpp" -o "${CMAKE_CURRENT_BINARY_DIR}/bare_nvcc" --run)
+add_test(NAME package.bare_nvcc COMMAND "${CMAKE_CUDA_COMPILER}" -std=c++20 -arch=sm_${GPUPRIM_OLDEST_ARCHITECTURE}
+  "-I${PROJECT_SOURCE_DIR}/include" -x cu "${CMAKE_CURRENT_SOURCE_DIR}/consumer/main.cpp"
+  -o "${CMAKE_CURRENT_BINARY_DIR}/bare_nvcc" --run)
 set_tests_properties(package.bare_nvcc PROPERTIES LABELS package FAIL_REGULAR_EXPRESSION "warning *[:#]")
