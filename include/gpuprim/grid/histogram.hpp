@@ -68,8 +68,9 @@ void histogram(const Src& src, const Dst& dst, HistogramRange range, const Exec&
 
 }  // namespace detail
 
-/// Counts the values of each image in `dst.cols` bins of equal width, into a `dst` of one row. Values outside the
-/// range, NaN and what a mask leaves out are not counted. Takes a CopyPolicy.
+/// Counts the values of each image in `dst.cols` bins of equal width, into a `dst` of one row. A batch needs a batch
+/// of such rows, as `splitRows(counts, count)` gives. Values outside the range, NaN and what a mask leaves out are not
+/// counted. Takes a CopyPolicy.
 template <class Policy = DefaultCopyPolicy, Readable Src, Images Dst, Executor Exec,
           class Resolved = decltype(detail::resolveCopyPolicy<Policy, HistogramTuning<ValueOf<Src>>>())>
 void gridHistogram(const Src& src, Dst&& dst, HistogramRange range, const Exec& executor) {

@@ -16,7 +16,7 @@ struct Homography {
   double m[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 };
 
-/// As cv::getRotationMatrix2D: anticlockwise on screen, about (x, y).
+/// As cv::getRotationMatrix2D: anticlockwise on screen, about (x, y). CropBox::angle has the opposite sense.
 inline Affine rotationAbout(double x, double y, double degrees, double scale = 1) {
   const double cosine = scale * std::cos(degrees * (std::numbers::pi / 180));
   const double sine = scale * std::sin(degrees * (std::numbers::pi / 180));
