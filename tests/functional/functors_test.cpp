@@ -42,7 +42,9 @@ TEST_CASE("thresholds compare strictly, and NaN is never above") {
   CHECK(ThresholdTruncate{127.5}(uchar{200}) == 127);
   CHECK(Threshold{0x1p24F}((1 << 24) + 1) == 255);
   CHECK(Threshold{(1 << 24) + 3}(0x1p24F + 4) == 255);
+  CHECK(Threshold{(1 << 24) + 3}(0x1p24F + 2) == 0);
   CHECK(Threshold{(1 << 24) + 1}(0x1p24F) == 0);
+  CHECK(Threshold{-(1 << 24) - 1}(-0x1p24F) == 255);
   CHECK(Threshold{1LL << 60}((1LL << 60) + 1) == 255);
   CHECK(InRange{0x1p24F + 4, 3e7F}((1 << 24) + 3) == 0);
   CHECK(Threshold{-1}(0U) == 255);

@@ -22,7 +22,8 @@ GPUPRIM_HD bool isAbove(Value value, Level level) {
     const auto nearest = saturate_cast<float>(level);
     const bool roundedUp =
         !std::same_as<ExactReal<Level>, float> && saturate_cast<double>(nearest) > saturate_cast<double>(level);
-    return roundedUp ? saturate_cast<float>(value) >= nearest : saturate_cast<float>(value) > nearest;
+    const float previous = std::fma(std::fabs(nearest), -0x1.000002p-24F, nearest);  // nextafter, with no branch
+    return saturate_cast<float>(value) > (roundedUp ? previous : nearest);
   } else {
     return saturate_cast<double>(value) > saturate_cast<double>(level);
   }
