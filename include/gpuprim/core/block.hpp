@@ -45,7 +45,7 @@ GPUPRIM_HD void releaseSuccessor() {
 template <class Body>
 GPUPRIM_HD void awaitPredecessor() {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-  constexpr unsigned blocks_at_once = 800;
+  constexpr unsigned blocks_at_once = 4 * 132;  // two such launches fit an H100 side by side
   constexpr bool next_is_small = requires { requires Body::precedes_small_launch; };
   asm volatile("griddepcontrol.wait;" ::: "memory");
   if (next_is_small || gridDim.x <= blocks_at_once) releaseSuccessor();

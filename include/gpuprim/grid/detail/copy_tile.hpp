@@ -1,6 +1,7 @@
 #pragma once
 
 #include <gpuprim/core/launch.hpp>
+#include <gpuprim/grid/detail/edges.hpp>
 #include <gpuprim/ptr2d/detail/adaptor.hpp>
 #include <gpuprim/util/array.hpp>
 #include <gpuprim/util/integer.hpp>

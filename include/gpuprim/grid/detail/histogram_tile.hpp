@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <gpuprim/core/launch.hpp>
 #include <gpuprim/grid/detail/check.hpp>
+#include <gpuprim/grid/detail/edges.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
 
 GPUPRIM_STRICT_CALLS_BEGIN
@@ -66,7 +67,7 @@ class PixelShares {
     }
   }
 
-  /// Calls `use(value, weight)` for one thread of one part. The weight is 1, or 0 for a value that is masked out.
+  /// Calls `use(value, weight)` for one thread of one part. The weight is 1, or 0 for a value that does not count.
   template <Source In, class Use>
   GPUPRIM_HD void forEach(const In& image, int part, int thread, const Use& use) const {
     const bool whole = length > 1 && !Ragged<In>;
@@ -109,13 +110,12 @@ class PixelShares {
     for (int top = 0; top < image.rows; top += lesser(bandRows, image.rows - top)) {
       const int runs = lesser(bandRows, image.rows - top) * perRow.divisor();
       const int stride = parts_ * Policy::threads;
-      GPUPRIM_NO_UNROLL
-      for (int first = part * Policy::threads + thread; first < runs; first += in_flight * stride) {
+      const auto useRuns = [&]<int Count>(std::integral_constant<int, Count>, int first) {
         // Runs past the end load the first again, because a branch would make the loads wait for each other.
-        Array<Packet<ValueOf<In>, Length>, in_flight> loaded;
-        Array<bool, in_flight> valid;
+        Array<Packet<ValueOf<In>, Length>, Count> loaded;
+        Array<bool, Count> valid;
         GPUPRIM_UNROLL
-        for (int i = 0; i < in_flight; ++i) {
+        for (int i = 0; i < Count; ++i) {
           const int run = first + i * stride;
           const Division at = perRow.divide(run < runs ? run : first);
           const int x = columnOf(at.remainder);
@@ -124,10 +124,14 @@ class PixelShares {
         }
         issueLoads();
         GPUPRIM_UNROLL
-        for (int i = 0; i < in_flight; ++i) {
-          if (!valid[i]) continue;
-          GPUPRIM_UNROLL
-          for (int j = 0; j < Length; ++j) useSelected(loaded[i][j], true, use);
+        for (int i = 0; i < Count * Length; ++i) useSelected(loaded[i / Length][i % Length], valid[i / Length], use);
+      };
+      GPUPRIM_NO_UNROLL
+      for (int first = part * Policy::threads + thread; first < runs; first += in_flight * stride) {
+        if (Length > 1 && runs <= stride) {  // A small image has one run for each thread.
+          useRuns(std::integral_constant<int, 1>{}, first);
+        } else {
+          useRuns(std::integral_constant<int, in_flight>{}, first);
         }
       }
     }

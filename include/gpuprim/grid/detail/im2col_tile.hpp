@@ -1,5 +1,6 @@
 #pragma once
 
+#include <gpuprim/grid/detail/edges.hpp>
 #include <gpuprim/grid/detail/thread_runs.hpp>
 #include <gpuprim/ptr2d/im2col.hpp>
 

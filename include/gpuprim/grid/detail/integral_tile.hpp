@@ -5,6 +5,7 @@
 #include <gpuprim/core/collectives.hpp>
 #include <gpuprim/core/launch.hpp>
 #include <gpuprim/functional/detail/accumulators.hpp>
+#include <gpuprim/grid/detail/edges.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
 
 GPUPRIM_STRICT_CALLS_BEGIN

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <gpuprim/core/launch.hpp>
 #include <gpuprim/grid/detail/accumulate.hpp>
+#include <gpuprim/grid/detail/edges.hpp>
 #include <gpuprim/ptr2d/detail/adaptor.hpp>
 
 GPUPRIM_STRICT_CALLS_BEGIN

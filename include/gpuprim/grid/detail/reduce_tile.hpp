@@ -6,6 +6,7 @@
 #include <gpuprim/core/collectives.hpp>
 #include <gpuprim/core/launch.hpp>
 #include <gpuprim/grid/detail/accumulate.hpp>
+#include <gpuprim/grid/detail/edges.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
 
 GPUPRIM_STRICT_CALLS_BEGIN

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdint>
 #include <gpuprim/core/launch.hpp>
+#include <gpuprim/grid/detail/edges.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
 #include <gpuprim/ptr2d/resize.hpp>
 
@@ -54,9 +55,12 @@ class ResizeTile {
       for (int row = 0; row < tile_rows; ++row) taps[row] = resizer_.down[lesser(top + row, dst.rows - 1)];
       const int x = inputs.begin + thread * load_length;
       if (x >= inputs.end) return;
-      if (hasPacketAt<load_length>(src, x)) return blendDown<load_length>(src, taps, x, columns);
+      if (hasPacketAt<load_length>(src, x)) {
+        if (packetsAligned<load_length>(src)) return blendDown<load_length, Aligned::yes>(src, taps, x, columns);
+        if constexpr (load_length > 1) return blendDown<load_length, Aligned::no>(src, taps, x, columns);
+      }
       GPUPRIM_NO_UNROLL
-      for (int i = x; i < lesser(x + load_length, inputs.end); ++i) blendDown<1>(src, taps, i, columns);
+      for (int i = x; i < lesser(x + load_length, inputs.end); ++i) blendDown<1, Aligned::no>(src, taps, i, columns);
     });
     block.phase([&](int thread) {
       const int x = outputs.begin + thread * store_run;
@@ -112,10 +116,13 @@ class ResizeTile {
   }
 
   /// Calls `work(size, first)` for the taps in order. Most ratios need one batch, whose loads are in flight together.
-  template <class Work>
+  /// Unaligned loads take more registers, so their batches are short.
+  template <Aligned A = Aligned::yes, class Work>
   GPUPRIM_HD static void forEachBatch(const Axis& axis, const Work& work) {
     if constexpr (std::same_as<Method, Area>) {
-      if (axis.taps() == 3 || axis.taps() == 4) return work(std::integral_constant<int, 4>{}, 0);
+      if constexpr (A == Aligned::yes) {
+        if (axis.taps() == 3 || axis.taps() == 4) return work(std::integral_constant<int, 4>{}, 0);
+      }
       int first = 0;
       GPUPRIM_NO_UNROLL
       do {  // tested last, which spares the GPU a branch
@@ -127,16 +134,15 @@ class ResizeTile {
     }
   }
 
-  template <int N, Source In>
+  template <int N, Aligned A, Source In>
   GPUPRIM_HD void blendDown(const In& src, const Array<Taps, tile_rows>& taps, int x, Columns columns) const {
     Array<Array<Blend<Value>, N>, tile_rows> blends;
-    forEachBatch(resizer_.down, [&](auto size, int first) {
+    forEachBatch<A>(resizer_.down, [&](auto size, int first) {
       constexpr int batch = decltype(size)::value;
       Array<Packet<Value, N>, tile_rows * batch> loaded;
-      withPacketLoader<N>(src, x, [&](const auto& load) {
-        GPUPRIM_UNROLL
-        for (int i = 0; i < tile_rows * batch; ++i) loaded[i] = load(taps[i / batch].index(first + i % batch));
-      });
+      GPUPRIM_UNROLL
+      for (int i = 0; i < tile_rows * batch; ++i)
+        loaded[i] = loadRun<N, A>(src, taps[i / batch].index(first + i % batch), x);
       issueLoads();
       GPUPRIM_UNROLL
       for (int i = 0; i < tile_rows * batch; ++i) {
@@ -166,13 +172,17 @@ class ResizeTile {
         }
       });
     }
-    withPacketStorer<N>(dst, x, [&](const auto& put) {
+    const auto storeRows = [&](auto aligned) {
       GPUPRIM_UNROLL
       for (int row = 0; row < tile_rows; ++row) {
-        if (top + row < dst.rows)
-          put(top + row, makePacket<N>([&](int j) { return resizer_.finish(blends[row][j].sum()); }));
+        const auto results = makePacket<N>([&](int j) { return resizer_.finish(blends[row][j].sum()); });
+        if (top + row < dst.rows) storePacket<aligned.value>(dst, top + row, x, results);
       }
-    });
+    };
+    if constexpr (N > 1) {
+      if (packetsAligned<N>(dst)) return storeRows(std::integral_constant<Aligned, Aligned::yes>{});
+    }
+    storeRows(std::integral_constant<Aligned, Aligned::no>{});
   }
 
   Src src_;

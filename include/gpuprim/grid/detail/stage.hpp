@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <gpuprim/core/block.hpp>
+#include <gpuprim/grid/detail/edges.hpp>
 #include <gpuprim/ptr2d/detail/access.hpp>
 #include <gpuprim/util/array.hpp>
 #include <gpuprim/util/integer.hpp>
@@ -226,7 +227,8 @@ class Stager {
     const int packets = core.width == 0 ? 0 : divideUp(core.x + core.width - first, Length);
     forEachColumn<Block::threads>(thread, packets, [&](int column, int firstRow, int rowStep) {
       const int x = first + column * Length;
-      moveRows<3>(
+      // Long unaligned packets take more registers than the rest of a transpose.
+      moveRows<(A == Aligned::yes || sizeof(T) * Length < 16 ? 3 : 2)>(
           firstRow, rowStep, core.height,
           [&](int row) { return loadPacket<Length, A>(src_, area_.y + core.y + row, area_.x + x); },
           [&](int row, const auto& packet) { storeShared(stagedRow(core.y + row), x, packet); });

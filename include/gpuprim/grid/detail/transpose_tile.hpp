@@ -52,16 +52,19 @@ struct TransposeTile {
       const bool whole = region.width == tile && region.height == tile;
       // With constant bounds, a whole tile needs no tests.
       const Rect square{region.x, region.y, tile, tile};
-      if (whole && aligned) return storePackets<true>(shared.data(), out, square, thread);
+      if (whole && aligned) return storePackets(shared.data(), out, square, thread);
+      if (aligned && region.height % length == 0) return storePackets(shared.data(), out, region, thread);
       if constexpr (!has_narrow_elements<Dst>) {
         if (whole) return storeElements(shared.data(), out, square, thread);
         if (!aligned) return storeElements(shared.data(), out, region, thread);
       }
-      storePackets<false>(shared.data(), out, region, thread);
+      storeRuns(shared.data(), out, region, thread);
     });
   }
 
  private:
+  static constexpr int packets_per_column = tile / length;
+
   template <Source In>
   GPUPRIM_HD static Rect regionOf(TileIndex index, const In& in) {
     // Tiles are numbered along the destination's rows: neighbouring writes gain more than neighbouring reads.
@@ -70,13 +73,11 @@ struct TransposeTile {
     return {x, y, lesser(tile, in.cols - x), lesser(tile, in.rows - y)};
   }
 
-  template <bool WholeAndAligned, Images Out>
+  template <Images Out>
   GPUPRIM_HD static void storePackets(const std::byte* staged, const Out& out, Rect region, int thread) {
-    constexpr int packets_per_column = tile / length;
     constexpr int tasks = packets_per_column * (tile / columns);
-    constexpr int rounds = divideUp(tasks, threads);
-    GPUPRIM_UNROLL_BY((WholeAndAligned ? rounds : 1))
-    for (int round = 0; round < rounds; ++round) {
+    GPUPRIM_UNROLL
+    for (int round = 0; round < divideUp(tasks, threads); ++round) {
       const int task = thread + round * threads;
       const int row = task % packets_per_column * length;
       const int column = task / packets_per_column * columns;
@@ -88,13 +89,25 @@ struct TransposeTile {
       GPUPRIM_UNROLL
       for (int j = 0; j < columns; ++j) {
         if (column + j >= region.width) break;
-        const auto packet = makePacket<length>([&](int i) { return words[i][j]; });
-        const Position at{region.x + column + j, region.y + row};
-        if (WholeAndAligned || (row + length <= region.height && packetsAligned<length>(out))) {
-          storePacket(out, at.y, at.x, packet);
-        } else {
-          storeClipped(out, at.y, at.x, packet, region.y + region.height);
-        }
+        storePacket(out, region.x + column + j, region.y + row, makePacket<length>([&](int i) { return words[i][j]; }));
+      }
+    }
+  }
+
+  /// Packets that may be unaligned or cut short. One column at a time, or this rare case would set the registers.
+  template <Images Out>
+  GPUPRIM_HD static void storeRuns(const std::byte* staged, const Out& out, Rect region, int thread) {
+    GPUPRIM_NO_UNROLL
+    for (int task = thread; task < packets_per_column * region.width; task += threads) {
+      const int row = task % packets_per_column * length;
+      const int column = task / packets_per_column;
+      if (row >= region.height) continue;
+      const auto run = makePacket<length>(
+          [&](int i) { return loadShared<T, 1>(staged + rowOffset(row) + rowOffset(i), column)[0]; });
+      if (row + length <= region.height && packetsAligned<length>(out)) {
+        storePacket(out, region.x + column, region.y + row, run);
+      } else {
+        storeClipped(out, region.x + column, region.y + row, run, region.y + region.height);
       }
     }
   }

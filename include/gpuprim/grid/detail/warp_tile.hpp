@@ -164,10 +164,11 @@ class WarpTile : public FilterTiling<Policy, ValueOf<Src>> {
       const int x = box.x + column * run_length;
       const auto put = [&](int row, const Packet<T, run_length>& run) { staged.set(box.y + row, x, run); };
       if (rowsInside && hasPacketAt<run_length>(src, x)) {
-        return withPacketLoader<run_length>(src, x, [&](const auto& load) {
-          moveRows<(sizeof(T) <= 4 ? 4 : 2)>(
-              firstRow, rowStep, box.height, [&](int row) { return load(box.y + row); }, put);
-        });
+        constexpr int in_flight = sizeof(T) <= 4 ? 4 : 2;
+        const auto aligned = [&](int row) { return loadPacket<run_length>(src, box.y + row, x); };
+        const auto unaligned = [&](int row) { return loadPacket<run_length, Aligned::no>(src, box.y + row, x); };
+        if (packetsAligned<run_length>(src)) return moveRows<in_flight>(firstRow, rowStep, box.height, aligned, put);
+        return moveRows<in_flight>(firstRow, rowStep, box.height, unaligned, put);
       }
       const auto loadAnywhere = [&](int row) {
         return makePacket<run_length>([&](int i) { return src(box.y + row, x + i); });

@@ -41,12 +41,6 @@ GPUPRIM_HD bool packetsAligned([[maybe_unused]] const P& image) {
 /// An unaligned packet may start at any column of any image, but a load must keep `unaligned_margin` from the edges.
 enum class Aligned { no, yes };
 
-/// Whether an unaligned packet of N may be loaded from column `x`.
-template <int N, Images P>
-GPUPRIM_HD bool clearOfEdges(const P& image, int x) {
-  return x >= unaligned_margin && x <= image.cols - N - unaligned_margin;
-}
-
 template <class P, int N>
 concept LoadsPackets = requires(const P& src, int y, int x) { src.template loadPacket<N>(y, x); };
 
@@ -109,16 +103,6 @@ GPUPRIM_HD void storePacket(const P& dst, int y, int x, const Packet<Value, N>& 
   } else {
     GPUPRIM_UNROLL
     for (int i = 0; i < N; ++i) detail::store(dst, y, x + i, packet[i]);
-  }
-}
-
-/// Stores what lies left of column `end`, at any alignment.
-template <Images P, class Value, int N>
-GPUPRIM_HD void storeClipped(const P& dst, int y, int x, const Packet<Value, N>& packet, int end) {
-  if (N > 1 && x <= end - N) return detail::storePacket<Aligned::no>(dst, y, x, packet);
-  GPUPRIM_UNROLL
-  for (int i = 0; i < N; ++i) {
-    if (x < end - i) detail::store(dst, y, x + i, packet[i]);
   }
 }
 
@@ -198,35 +182,6 @@ inline constexpr std::size_t largest_element_bytes = [] {
   ((largest = greater(largest, element_bytes_of<ItemOf<Ps>>)), ...);
   return largest;
 }();
-
-/// Elements of less than a word are too small to keep memory busy one by one. Larger ones need no unaligned packets.
-template <Images... Ps>
-inline constexpr bool has_narrow_elements = ((element_bytes_of<ItemOf<Ps>> % 4 != 0) || ...);
-
-/// Whether `withPacketLoader` may be used at column `x`, which is a multiple of N.
-template <int N, Source P>
-GPUPRIM_HD bool hasPacketAt(const P& src, int x) {
-  return N == 1 || packetsAligned<N>(src) ? x >= 0 && x <= src.cols - N : clearOfEdges<N>(src, x);
-}
-
-/// Calls `use(load)`, where `load(y)` gives the packet at (y, x). One branch serves all loads: more would make them
-/// wait for each other.
-template <int N, Source P, class Use>
-GPUPRIM_HD void withPacketLoader(const P& src, int x, const Use& use) {
-  if constexpr (N > 1) {
-    if (packetsAligned<N>(src)) return use([&](int y) { return loadPacket<N>(src, y, x); });
-  }
-  use([&](int y) { return loadRun<N, Aligned::no>(src, y, x); });
-}
-
-/// The same for stores: `put(y, packet)` stores at (y, x), where a whole packet must fit.
-template <int N, Images P, class Use>
-GPUPRIM_HD void withPacketStorer(const P& dst, int x, const Use& use) {
-  if constexpr (N > 1) {
-    if (packetsAligned<N>(dst)) return use([&](int y, const auto& packet) { storePacket(dst, y, x, packet); });
-  }
-  use([&](int y, const auto& packet) { storePacket<Aligned::no>(dst, y, x, packet); });
-}
 
 }  // namespace gpuprim::detail
 GPUPRIM_STRICT_CALLS_END
