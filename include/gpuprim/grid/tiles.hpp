@@ -62,9 +62,7 @@ class ClippedSink {
   template <class Value, int N>
   GPUPRIM_HD void storePacket(int y, int x, const Packet<Value, N>& packet) const {
     detail::checkWritable<Dst, Value>();
-    if (!detail::inRange(y, rows) || x < 0) return;
-    if (x <= cols - N && detail::packetsAligned<N>(dst_)) return detail::storePacket(dst_, y, x, packet);
-    detail::storeClipped(dst_, y, x, packet, cols);
+    if (detail::inRange(y, rows) && x >= 0) detail::storeRun(dst_, y, x, packet, cols);
   }
 
  private:

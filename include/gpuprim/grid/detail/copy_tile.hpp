@@ -128,7 +128,7 @@ class CopyTile {
       const Position at = run[thread + i * threads];
       if (thread + i * threads >= run.packets || at.x >= run.cols) continue;
       if (in_words && at.x != clearOf(at.x)) loaded[i] = gather(at);
-      storeClipped(dst, at.y, at.x, loaded[i], run.cols);
+      storeRun(dst, at.y, at.x, loaded[i], run.cols);
     }
   }
 

@@ -35,5 +35,12 @@ GPUPRIM_HD void storeClipped(const P& dst, int y, int x, const Packet<Value, N>&
   }
 }
 
+/// The same for an `x` that is a multiple of N, so that the packet may be aligned.
+template <Images P, class Value, int N>
+GPUPRIM_HD void storeRun(const P& dst, int y, int x, const Packet<Value, N>& packet, int end) {
+  if (x <= end - N && packetsAligned<N>(dst)) return detail::storePacket(dst, y, x, packet);
+  storeClipped(dst, y, x, packet, end);
+}
+
 }  // namespace gpuprim::detail
 GPUPRIM_STRICT_CALLS_END

@@ -104,11 +104,7 @@ struct TransposeTile {
       if (row >= region.height) continue;
       const auto run = makePacket<length>(
           [&](int i) { return loadShared<T, 1>(staged + rowOffset(row) + rowOffset(i), column)[0]; });
-      if (row + length <= region.height && packetsAligned<length>(out)) {
-        storePacket(out, region.x + column, region.y + row, run);
-      } else {
-        storeClipped(out, region.x + column, region.y + row, run, region.y + region.height);
-      }
+      storeRun(out, region.x + column, region.y + row, run, region.y + region.height);
     }
   }
 
