@@ -103,7 +103,7 @@ struct ScaleChannel {
 template <Pixel T>
 struct BoxSum {
   using Real = SampleReal<T>;
-  using Sum = SampleOf<T>;
+  using Sum = RealPixel<T>;
 
   Coverage<Real> down;
   Coverage<Real> across;
@@ -165,7 +165,7 @@ GPUPRIM_HD auto biasedAt(const Src& src, int y, int x) {
   if constexpr (HasBias<Src>) {
     return src.biased(y, x);
   } else {
-    return saturate_cast<SampleOf<ValueOf<Src>>>(src(y, x));
+    return saturate_cast<RealPixel<ValueOf<Src>>>(src(y, x));
   }
 }
 
@@ -220,7 +220,7 @@ struct Bilinear {
     const Straddle<Real> across(x);
     const auto at = [&](int i, int j) { return biasedAt(src, down.first + i, across.first + j); };
     // `start` is `from` without its bias.
-    const auto between = [](Real past, const SampleOf<T>& from, const SampleOf<T>& to, const SampleOf<T>& start) {
+    const auto between = [](Real past, const RealPixel<T>& from, const RealPixel<T>& to, const RealPixel<T>& start) {
       if constexpr (std::is_integral_v<ChannelOf<T>>) {
         return mapChannels([past](Real a, Real b, Real base) { return std::fma(past, b - a, base); }, from, to, start);
       } else {
@@ -231,10 +231,10 @@ struct Bilinear {
       }
     };
     const auto row = [&](int i) {
-      const SampleOf<T> left = at(i, 0);
+      const RealPixel<T> left = at(i, 0);
       return between(across.past, left, at(i, 1), unbiased<Src>(left));
     };
-    const SampleOf<T> upper = row(0);
+    const RealPixel<T> upper = row(0);
     return between(down.past, upper, row(1), upper);
   }
 };

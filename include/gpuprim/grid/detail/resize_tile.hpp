@@ -73,7 +73,7 @@ class ResizeTile {
  private:
   using Value = ValueOf<Src>;
   using Real = SampleReal<Value>;
-  using Sum = SampleOf<Value>;
+  using Sum = RealPixel<Value>;
   using Axis = typename Resizer<Value, Method>::Axis;
   using Taps = typename Axis::Taps;
 

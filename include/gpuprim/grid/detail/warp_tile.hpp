@@ -113,7 +113,7 @@ class WarpTile : public FilterTiling<Policy, ValueOf<Src>> {
     GPUPRIM_HD auto biased(int y, int x) const {
       const unsigned word = loadShared<unsigned, 1>(cells, indexOf(y, x))[0];
       const float4 all{biasedByte(word, 0), biasedByte(word, 1), biasedByte(word, 2), biasedByte(word, 3)};
-      return mapChannelsTo<SampleOf<T>>([](float channel) { return channel; }, all);
+      return mapChannelsTo<RealPixel<T>>([](float channel) { return channel; }, all);
     }
 
     GPUPRIM_HD void set(int y, int x, const Packet<T, run_length>& run) const {

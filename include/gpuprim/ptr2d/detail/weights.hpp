@@ -11,9 +11,6 @@ namespace gpuprim::detail {
 template <Pixel T>
 using SampleReal = ExactReal<ChannelOf<T>>;
 
-template <Pixel T>
-using SampleOf = MakeVec<SampleReal<T>, channel_count<T>>;
-
 /// Keys' kernel with OpenCV's a = -0.75, at `past` pixels beyond the second of four.
 template <std::floating_point Real>
 GPUPRIM_HD Array<Real, 4> cubicWeights(Real past) {
