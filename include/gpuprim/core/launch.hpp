@@ -11,6 +11,7 @@
 #include <gpuprim/core/error.hpp>
 #include <gpuprim/core/executor.hpp>
 #include <gpuprim/util/integer.hpp>
+#include <iterator>
 
 #if defined(_OPENMP)
 #include <omp.h>
@@ -116,7 +117,10 @@ void launch(const char* function, const Body& body, TileGrid grid, const Host& e
 #if defined(__CUDACC__)
 inline namespace with_cuda {
 
-template <Launchable Body>
+constexpr int architectures[] = {__CUDA_ARCH_LIST__};  // of this file, from the oldest
+
+/// `AlwaysWaits` is in the name, so that the linker cannot pick the kernel of a file for an older architecture.
+template <Launchable Body, bool AlwaysWaits>
 __global__ void __launch_bounds__(Body::threads) runTiles(const __grid_constant__ Body body, const TileOrder tiles) {
   extern __shared__ __align__(128) unsigned char gpuprimSharedMemory[];
   const DeviceBlock<Body::threads> block{tiles[static_cast<int>(blockIdx.x)]};
@@ -127,19 +131,27 @@ __global__ void __launch_bounds__(Body::threads) runTiles(const __grid_constant_
 template <Launchable Body>
 void launch(const char* function, const Body& body, TileGrid grid, const Device& executor) {
   const TileOrder tiles(function, grid);
-  const auto kernel = runTiles<Body>;
+  constexpr bool always_waits = architectures[0] >= 900;
+  constexpr bool may_wait = architectures[std::size(architectures) - 1] >= 900;
+  const auto kernel = runTiles<Body, always_waits>;
   cudaLaunchConfig_t config{};
   config.gridDim = static_cast<unsigned>(tiles.count());
   config.blockDim = unsigned{Body::threads};
   config.dynamicSmemBytes = sharedBytesOf(body);
   config.stream = executor.stream;
 
-  cudaFuncAttributes compiled{};
-  checkCuda(cudaFuncGetAttributes(&compiled, kernel), function);
-  if (config.dynamicSmemBytes > static_cast<std::size_t>(compiled.maxDynamicSharedSizeBytes)) {
-    // Always the same value, so that threads cannot lower it under each other.
-    const int most = max_shared_bytes - static_cast<int>(compiled.sharedSizeBytes);
-    checkCuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most), function);
+  // Asking about the kernel takes 0.4 us, so most calls do without. Static and dynamic memory share 48 KiB at first.
+  constexpr std::size_t surely_allowed_bytes = 32 * 1024;
+  bool waits = always_waits;
+  if (may_wait != always_waits || config.dynamicSmemBytes > surely_allowed_bytes) {
+    cudaFuncAttributes compiled{};
+    checkCuda(cudaFuncGetAttributes(&compiled, kernel), function);
+    waits = compiled.ptxVersion >= 90;
+    if (config.dynamicSmemBytes > static_cast<std::size_t>(compiled.maxDynamicSharedSizeBytes)) {
+      // Always the same value, so that threads cannot lower it under each other.
+      const int most = max_shared_bytes - static_cast<int>(compiled.sharedSizeBytes);
+      checkCuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most), function);
+    }
   }
 
   // An early start hides the launch latency. It is safe only if the code that this GPU runs can wait. Blocks that
@@ -148,7 +160,7 @@ void launch(const char* function, const Body& body, TileGrid grid, const Device&
   earlyStart.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   earlyStart.val.programmaticStreamSerializationAllowed = 1;
   config.attrs = &earlyStart;
-  config.numAttrs = compiled.ptxVersion >= 90 && !requires { requires Body::needs_idle_gpu; } ? 1 : 0;
+  config.numAttrs = waits && !requires { requires Body::needs_idle_gpu; } ? 1 : 0;
   checkCuda(cudaLaunchKernelEx(&config, kernel, body, tiles), function);
 }
 
