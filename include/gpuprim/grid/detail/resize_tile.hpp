@@ -63,10 +63,13 @@ class ResizeTile {
       for (int i = x; i < lesser(x + load_length, inputs.end); ++i) blendDown<1, Aligned::no>(src, taps, i, columns);
     });
     block.phase([&](int thread) {
+      // Unaligned packets do not pay where they would leave most threads idle.
+      const bool inPackets = tileCols_ >= 2 * threads || packetsAligned<store_run>(dst);
+      const int packetsEnd = inPackets ? alignDown(outputs.end, store_run) : outputs.begin;
       const int x = outputs.begin + thread * store_run;
-      if (x + store_run <= outputs.end) return blendAcross<store_run>(columns, dst, top, x);
+      if (x < packetsEnd) blendAcross<store_run>(columns, dst, top, x);
       GPUPRIM_NO_UNROLL
-      for (int i = x; i < outputs.end; ++i) blendAcross<1>(columns, dst, top, i);
+      for (int i = packetsEnd + thread; i < outputs.end; i += threads) blendAcross<1>(columns, dst, top, i);
     });
   }
 
