@@ -1,5 +1,5 @@
 #include <catch2/catch_test_macros.hpp>
-#include <gpuprim/core/footprint.hpp>
+#include <gpuprim/core/overlap.hpp>
 #include <vector>
 
 #include "support/values.hpp"

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <gpuprim/util/macros.hpp>
+
+#if !defined(__CUDACC_RTC__)
 #include <cuda_runtime_api.h>
 
 #include <charconv>
@@ -61,7 +64,7 @@ std::string text(const Part& part) {
 
 /// Throws InvalidArgument with the message "gpuprim::<function>: <parts>".
 template <class... Parts>
-[[noreturn, gnu::cold, gnu::noinline]] void refuse(const char* function, Parts... parts) {
+[[noreturn, gnu::cold, gnu::noinline]] void throwRefusal(const char* function, Parts... parts) {
   std::string message = std::string("gpuprim::") + function + ": ";
   (message.append(text(parts)), ...);
   throw InvalidArgument(message);
@@ -69,3 +72,27 @@ template <class... Parts>
 
 }  // namespace detail
 }  // namespace gpuprim
+#endif
+
+namespace gpuprim::detail {
+
+/// Refuses an argument. The host throws InvalidArgument with all the parts of the message. A kernel cannot, so it
+/// fails as an assertion does, and quotes a message of one part.
+template <class First, class... Rest>
+[[noreturn]] GPUPRIM_HD void refuse(const char* function, [[maybe_unused]] First first, [[maybe_unused]] Rest... rest) {
+#if !defined(__CUDA_ARCH__)
+  throwRefusal(function, first, rest...);
+#else
+  const char* message = "an argument is invalid";
+  if constexpr (sizeof...(Rest) == 0 && requires { message = first; }) message = first;
+#if defined(__CUDACC_RTC__)
+  __assertfail(message, "gpuprim", 0, function, 1);
+#elif defined(__GNUC__)
+  __assert_fail(message, "gpuprim", 0, function);
+#endif
+  __trap();
+  __builtin_unreachable();
+#endif
+}
+
+}  // namespace gpuprim::detail

@@ -5,6 +5,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <gpuprim/core/reach.hpp>
 
 namespace gpuprim {
 
@@ -52,15 +53,7 @@ std::size_t scratchBytes(const Calls& calls) {
   return bytes;
 }
 
-/// Which executors can reach a piece of memory, or run a functor.
-enum class Reach { none = 0, cpu = 1, gpu = 2, both = 3 };
-
 namespace detail {
-
-template <std::same_as<Reach>... Reaches>
-constexpr Reach commonReach(Reaches... reaches) {
-  return static_cast<Reach>((static_cast<int>(Reach::both) & ... & static_cast<int>(reaches)));
-}
 
 /// One spelling per executor, so that a stream and a Device share their kernels.
 template <Executor E>

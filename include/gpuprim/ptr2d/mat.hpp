@@ -5,7 +5,8 @@
 
 #include <cstddef>
 #include <gpuprim/core/buffer.hpp>
-#include <gpuprim/core/footprint.hpp>
+#include <gpuprim/core/executor.hpp>
+#include <gpuprim/core/overlap.hpp>
 #include <gpuprim/ptr2d/glob.hpp>
 #include <type_traits>
 #include <utility>

@@ -6,22 +6,24 @@
 #endif
 
 #if defined(__CUDACC__)
-
 /// Marks a function that both executors may call.
 #define GPUPRIM_HD __host__ __device__ __forceinline__
-
-// nvcc only warns when GPU code calls a host-only function, and then emits an empty kernel. Between these two
-// macros, which surround every place where we call a user's code, that is an error.
-#define GPUPRIM_STRICT_CALLS_BEGIN _Pragma("nv_diagnostic push") _Pragma("nv_diag_error 20011, 20013, 20014, 20015")
-#define GPUPRIM_STRICT_CALLS_END _Pragma("nv_diagnostic pop")
-
+// nvcc only warns when GPU code calls a host-only function, and then leaves the call out of the kernel. The mistake is
+// usually in a user's functor, so these stay errors to the end of the file.
+#pragma nv_diag_error 20011, 20013, 20014, 20015
 #else
-
 #define GPUPRIM_HD inline
+#endif
+
+#if defined(__CUDACC_RTC__)
+#define GPUPRIM_HOST __device__
+#else
+/// Marks a function that only the host calls, in a header that NVRTC reads: it refuses any host function.
+#define GPUPRIM_HOST
+#endif
+
 #define GPUPRIM_STRICT_CALLS_BEGIN
 #define GPUPRIM_STRICT_CALLS_END
-
-#endif
 
 #if defined(__CUDA_ARCH__)
 /// Unrolls the next loop on the GPU, where an array stays in registers only if its indices are constants.

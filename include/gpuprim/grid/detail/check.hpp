@@ -3,7 +3,7 @@
 
 #include <gpuprim/core/error.hpp>
 #include <gpuprim/core/executor.hpp>
-#include <gpuprim/core/footprint.hpp>
+#include <gpuprim/core/overlap.hpp>
 #include <gpuprim/ptr2d/detail/adaptor.hpp>
 #include <type_traits>
 

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <gpuprim/core/footprint.hpp>
+#include <gpuprim/core/overlap.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
 #include <gpuprim/ptr2d/glob.hpp>
 

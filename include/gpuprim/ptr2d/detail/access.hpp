@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstddef>
-#include <gpuprim/core/executor.hpp>
 #include <gpuprim/core/footprint.hpp>
+#include <gpuprim/core/reach.hpp>
 #include <gpuprim/ptr2d/concepts.hpp>
 #include <gpuprim/util/packet.hpp>
 #include <gpuprim/util/unaligned.hpp>
@@ -143,24 +143,6 @@ template <Images P>
 Rect wholeOf(const P& images) {
   return {0, 0, images.cols, images.rows};
 }
-
-#if defined(__CUDACC_EXTENDED_LAMBDA__)
-template <class T>
-inline constexpr bool is_device_lambda = __nv_is_extended_device_lambda_closure_type(T);
-#else
-template <class T>
-inline constexpr bool is_device_lambda = false;
-#endif
-
-/// Which executors can use a source, a sink or a functor.
-template <class T>
-inline constexpr Reach reach_of = [] {
-  if constexpr (requires { Reach{T::reach}; }) {
-    return T::reach;
-  } else {
-    return is_device_lambda<T> ? Reach::gpu : Reach::both;
-  }
-}();
 
 /// The size of the largest element that P moves to or from memory. It sets the length of packets.
 template <class P>
