@@ -1,6 +1,7 @@
 #pragma once
 
 #include <gpuprim/core/launch.hpp>
+#include <gpuprim/grid/detail/bands.hpp>
 #include <gpuprim/grid/detail/edges.hpp>
 #include <gpuprim/ptr2d/detail/adaptor.hpp>
 #include <gpuprim/util/array.hpp>
@@ -16,26 +17,18 @@ class CopyTile {
   static constexpr int threads = Policy::threads;
   using Shared = NoShared;
 
-  CopyTile(const Src& src, const Dst& dst)
-      : src_(src),
-        dst_(dst),
-        packetsPerRow_(divideUp(int{dst.cols}, length)),
-        bandRows_(clamp(max_band_packets / packetsPerRow_.divisor(), 1, int{dst.rows})) {}
+  CopyTile(const Src& src, const Dst& dst) : src_(src), dst_(dst), bands_(dst.rows, divideUp(int{dst.cols}, length)) {}
 
-  TileGrid grid() const {
-    return {divideUp(bandRows_ * packetsPerRow_.divisor(), tile_packets), (dst_.rows - 1) / bandRows_ + 1,
-            countOf(dst_)};
-  }
+  TileGrid grid() const { return {bands_.blocksPerBand(tile_packets), bands_.count(), countOf(dst_)}; }
 
   template <class Block>
   GPUPRIM_HD void operator()(const Block& block, Shared& /*shared*/) const {
     const auto& src = itemOf(src_, block.item);
     const auto& dst = itemOf(dst_, block.item);
-    const int top = block.y * bandRows_;
     const int rows = ragged ? lesser(int{src.rows}, int{dst.rows}) : dst.rows;
     const int cols = ragged ? lesser(int{src.cols}, int{dst.cols}) : dst.cols;
-    const int bandPackets = clamp(rows - top, 0, bandRows_) * packetsPerRow_.divisor();
-    const Run run{packetsPerRow_, cols, top, block.x * tile_packets, bandPackets - block.x * tile_packets};
+    const int first = block.x * tile_packets;
+    const Run run{bands_.perLine(), cols, bands_.firstLine(block.y), first, bands_.places(block.y, rows) - first};
     if (run.packets <= 0) return;
     block.phase([&](int thread) {
       if constexpr (length > 1) {
@@ -57,8 +50,6 @@ class CopyTile {
   static constexpr bool ragged = Ragged<Src> || Ragged<Dst>;
   static constexpr int per_thread = Policy::packets_per_thread;
   static constexpr int tile_packets = threads * per_thread;
-  // Rows are grouped in bands, within which packet numbers fit an int.
-  static constexpr int max_band_packets = 1 << 30;
 
   /// The packets of a band from this block's first on.
   struct Run {
@@ -159,8 +150,7 @@ class CopyTile {
 
   Src src_;
   Dst dst_;
-  FastDivisor packetsPerRow_;
-  int bandRows_;
+  Bands bands_;
 };
 
 }  // namespace gpuprim::detail

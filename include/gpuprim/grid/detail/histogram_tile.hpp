@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <gpuprim/core/launch.hpp>
+#include <gpuprim/grid/detail/bands.hpp>
 #include <gpuprim/grid/detail/check.hpp>
 #include <gpuprim/grid/detail/edges.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
@@ -42,7 +43,7 @@ template <class Policy, Readable Src>
 class PixelShares {
  public:
   explicit PixelShares(Extent extent)
-      : aligned_(extent.cols, 0), unaligned_(extent.cols, unaligned_margin), elements_(extent.cols, extent.cols) {
+      : aligned_(extent, 0), unaligned_(extent, unaligned_margin), elements_(extent, extent.cols) {
     // A little less than an H100 runs at once, which leaves room for the launch that clears the counts. And enough
     // parts that none overflows a 32-bit count.
     constexpr int enough_threads = 128 * 1024;
@@ -50,7 +51,7 @@ class PixelShares {
     const auto useful = divideUp<std::int64_t>(pixels, Policy::threads * length);
     const auto wanted = lesser<std::int64_t>(useful, enough_threads / Policy::threads / extent.count);
     parts_ = static_cast<int>(
-        clamp<std::int64_t>(wanted, (pixels >> 31) + 1, max_band_runs / 2 / in_flight / Policy::threads));
+        clamp<std::int64_t>(wanted, (pixels >> 31) + 1, Bands::max_places / 2 / in_flight / Policy::threads));
   }
 
   GPUPRIM_HD int parts() const { return parts_; }
@@ -61,7 +62,7 @@ class PixelShares {
       const auto& image = itemOf(src, item);
       GPUPRIM_UNROLL
       for (int i = 0; i < in_flight; ++i) {
-        const Division at = aligned_.packets.divide((i * parts_ + part) * Policy::threads + thread);
+        const Division at = aligned_.packets.perLine().divide((i * parts_ + part) * Policy::threads + thread);
         if (at.quotient < image.rows) prefetch(&image.pitchedMemory()(at.quotient, at.remainder * length));
       }
     }
@@ -86,29 +87,27 @@ class PixelShares {
  private:
   static constexpr int length = packet_length<largest_element_bytes<Src>>;
   static constexpr int in_flight = Policy::packets_per_thread;
-  // Rows are grouped in bands, within which the number of a run fits an int.
-  static constexpr int max_band_runs = 1 << 30;
 
   /// A row as packets, which take `width` columns from `left`, and the single elements beside them.
   struct RowCut {
     int left;
     int width;
-    FastDivisor packets;
-    FastDivisor elements;
+    Bands packets;
+    Bands elements;
 
-    RowCut(int cols, int margin)
+    RowCut(Extent extent, int margin)
         : left(margin),
-          width(alignDown(greater(cols - margin - margin, 0), length)),
-          packets(greater(width / length, 1)),
-          elements(greater(cols - width, 1)) {}
+          width(alignDown(greater(extent.cols - margin - margin, 0), length)),
+          packets(extent.rows, greater(width / length, 1)),
+          elements(extent.rows, greater(extent.cols - width, 1)) {}
   };
 
   template <int Length, Aligned A, Source In, std::invocable<int> ColumnOf, class Use>
-  GPUPRIM_HD void forEachRun(const In& image, const FastDivisor& perRow, const ColumnOf& columnOf, int part, int thread,
+  GPUPRIM_HD void forEachRun(const In& image, const Bands& bands, const ColumnOf& columnOf, int part, int thread,
                              const Use& use) const {
-    const int bandRows = greater(perRow.divide(max_band_runs).quotient, 1);
-    for (int top = 0; top < image.rows; top += lesser(bandRows, image.rows - top)) {
-      const int runs = lesser(bandRows, image.rows - top) * perRow.divisor();
+    for (int band = 0; band < bands.count(); ++band) {
+      const int top = bands.firstLine(band);
+      const int runs = bands.places(band, image.rows);
       const int stride = parts_ * Policy::threads;
       const auto useRuns = [&]<int Count>(std::integral_constant<int, Count>, int first) {
         // Runs past the end load the first again, because a branch would make the loads wait for each other.
@@ -117,7 +116,7 @@ class PixelShares {
         GPUPRIM_UNROLL
         for (int i = 0; i < Count; ++i) {
           const int run = first + i * stride;
-          const Division at = perRow.divide(run < runs ? run : first);
+          const Division at = bands.perLine().divide(run < runs ? run : first);
           const int x = columnOf(at.remainder);
           valid[i] = run < runs && (!Ragged<In> || x < image.cols);
           loaded[i] = loadRun<Length, A>(image, top + at.quotient, Ragged<In> ? lesser(x, image.cols - 1) : x);
