@@ -8,7 +8,7 @@
 using namespace gpuprim;
 
 TEST_CASE("a tuning header changes a default, for its own file alone") {
-  using Resolved = decltype(detail::resolveTransposePolicy<DefaultTransposePolicy, float>());
+  using Resolved = detail::ResolvedPolicy<TransposePolicy, DefaultTransposePolicy, TransposeTuning<float>>;
   STATIC_REQUIRE(std::same_as<Resolved, TransposePolicy<8, 2>>);
 
   test::Random random(18);

@@ -10,6 +10,8 @@
 
 namespace package_test {
 
+GPUPRIM_PER_BUILD_BEGIN
+
 /// `Mat` is memory that both the host and the executor can reach.
 template <class Mat, class Executor>
 bool roundTrip(Executor executor) {
@@ -27,6 +29,8 @@ bool roundTrip(Executor executor) {
   }
   return transposed(2, 0) == 2 && filtered(0, 0) == 12 && filtered(2, 1) == 33;
 }
+
+GPUPRIM_PER_BUILD_END
 
 /// On the host, and on the GPU too if this file is CUDA and there is one. Static, as it depends on the compiler.
 static bool roundTripEverywhere() {

@@ -124,6 +124,8 @@ TEST_CASE("an emitted header changes the defaults") {
                       tunedDefault<ResizeTuning<uchar3, Area>>(wonBy<Resize>()),
                       tunedDefault<CopyTuning<float>>(wonBy<DefaultCopyPolicy>())},
                      "Written by\nsearch_test.cpp"));
-  STATIC_REQUIRE(std::same_as<decltype(detail::resolveTransposePolicy<DefaultTransposePolicy, float>()), Transpose>);
-  STATIC_REQUIRE(std::same_as<decltype(detail::resolveResizePolicy<DefaultResizePolicy, uchar3, Area>()), Resize>);
+  STATIC_REQUIRE(
+      std::same_as<detail::ResolvedPolicy<TransposePolicy, DefaultTransposePolicy, TransposeTuning<float>>, Transpose>);
+  STATIC_REQUIRE(
+      std::same_as<detail::ResolvedPolicy<ResizePolicy, DefaultResizePolicy, ResizeTuning<uchar3, Area>>, Resize>);
 }

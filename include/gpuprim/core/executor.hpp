@@ -40,10 +40,13 @@ struct ScratchQuery {
 };
 
 template <class E>
-concept DeviceExecutor = std::same_as<E, Device> || std::convertible_to<E, cudaStream_t>;
+concept DeviceExecutor = std::derived_from<E, Device> || std::convertible_to<E, cudaStream_t>;
 
 template <class E>
-concept Executor = DeviceExecutor<E> || std::same_as<E, Host> || std::same_as<E, ScratchQuery>;
+concept HostExecutor = std::derived_from<E, Host>;
+
+template <class E>
+concept Executor = DeviceExecutor<E> || HostExecutor<E> || std::derived_from<E, ScratchQuery>;
 
 /// The size of a workspace that serves every call that `calls(executor)` makes.
 template <std::invocable<ScratchQuery> Calls>
@@ -53,17 +56,4 @@ std::size_t scratchBytes(const Calls& calls) {
   return bytes;
 }
 
-namespace detail {
-
-/// One spelling per executor, so that a stream and a Device share their kernels.
-template <Executor E>
-auto canonical(const E& executor) {
-  if constexpr (std::convertible_to<E, cudaStream_t>) {
-    return Device{executor};
-  } else {
-    return executor;
-  }
-}
-
-}  // namespace detail
 }  // namespace gpuprim

@@ -7,11 +7,10 @@
 #include <cstdint>
 #include <cstring>
 #include <gpuprim/core/block.hpp>
+#include <gpuprim/core/bound.hpp>
 #include <gpuprim/core/buffer.hpp>
 #include <gpuprim/core/error.hpp>
-#include <gpuprim/core/executor.hpp>
 #include <gpuprim/util/integer.hpp>
-#include <iterator>
 
 #if defined(_OPENMP)
 #include <omp.h>
@@ -73,19 +72,13 @@ std::size_t sharedBytesOf(const Body& body) {
   }
 }
 
-template <Launchable Body>
-void launch(const char* /*function*/, const Body& /*body*/, TileGrid /*grid*/, ScratchQuery /*executor*/) {}
-
-// Files built with and without OpenMP or nvcc may meet in one program, so what differs has a name of its own.
-#if defined(_OPENMP)
-inline namespace with_openmp {
-#else
-inline namespace without_openmp {
-#endif
+GPUPRIM_PER_BUILD_BEGIN
 
 template <Launchable Body>
-void launch(const char* function, const Body& body, TileGrid grid, const Host& executor) {
-  const TileOrder tiles(function, grid);
+void runOn(const ScratchQuery& /*executor*/, const char* /*function*/, const Body& /*body*/, TileOrder /*tiles*/) {}
+
+template <Launchable Body>
+void runOn(const Host& executor, const char* function, const Body& body, TileOrder tiles) {
   const std::size_t sharedBytes = greater(sharedBytesOf(body), sizeof(SharedBytes));
   if (sharedBytes > std::size_t{max_shared_bytes}) {  // So that it shows without a GPU, too.
     refuse(function, "a block needs ", sharedBytes, " bytes of shared memory, but may have ", max_shared_bytes);
@@ -112,15 +105,9 @@ void launch(const char* function, const Body& body, TileGrid grid, const Host& e
   }
 }
 
-}  // namespace
-
 #if defined(__CUDACC__)
-inline namespace with_cuda {
 
-constexpr int architectures[] = {__CUDA_ARCH_LIST__};  // of this file, from the oldest
-
-/// `AlwaysWaits` is in the name, so that the linker cannot pick the kernel of a file for an older architecture.
-template <Launchable Body, bool AlwaysWaits>
+template <Launchable Body>
 __global__ void __launch_bounds__(Body::threads) runTiles(const __grid_constant__ Body body, const TileOrder tiles) {
   extern __shared__ __align__(128) unsigned char gpuprimSharedMemory[];
   const DeviceBlock<Body::threads> block{tiles[static_cast<int>(blockIdx.x)]};
@@ -129,11 +116,11 @@ __global__ void __launch_bounds__(Body::threads) runTiles(const __grid_constant_
 }
 
 template <Launchable Body>
-void launch(const char* function, const Body& body, TileGrid grid, const Device& executor) {
-  const TileOrder tiles(function, grid);
+void runOn(const Device& executor, const char* function, const Body& body, TileOrder tiles) {
+  constexpr int architectures[] = {__CUDA_ARCH_LIST__};  // of this file, from the oldest
   constexpr bool always_waits = architectures[0] >= 900;
-  constexpr bool may_wait = architectures[std::size(architectures) - 1] >= 900;
-  const auto kernel = runTiles<Body, always_waits>;
+  constexpr bool may_wait = architectures[sizeof(architectures) / sizeof(int) - 1] >= 900;
+  const auto kernel = runTiles<Body>;
   cudaLaunchConfig_t config{};
   config.gridDim = static_cast<unsigned>(tiles.count());
   config.blockDim = unsigned{Body::threads};
@@ -164,25 +151,29 @@ void launch(const char* function, const Body& body, TileGrid grid, const Device&
   checkCuda(cudaLaunchKernelEx(&config, kernel, body, tiles), function);
 }
 
-}  // namespace with_cuda
 #else
-inline namespace without_cuda {
 
 template <Launchable Body>
-void launch(const char* /*function*/, const Body& /*body*/, TileGrid /*grid*/, const Device& /*executor*/) {
+void runOn(const Device& /*executor*/, const char* /*function*/, const Body& /*body*/, TileOrder /*tiles*/) {
 #if !defined(__clang_analyzer__)  // clang-tidy reads CUDA sources as C++
   static_assert(sizeof(Body) == 0, "gpuprim: compile this file with nvcc to run on a stream, or pass gpuprim::host");
 #endif
 }
 
-}  // namespace without_cuda
 #endif
 
+template <Launchable Body, Executor Plain>
+void launch(const char* function, const Body& body, TileGrid grid, const Bound<Plain>& executor) {
+  const TileOrder tiles(function, grid);
+  if (!executor.rehearses()) runOn(executor, function, body, tiles);
+}
+
 /// For a body that knows its own grid.
-template <Launchable Body, Executor Exec>
-void launch(const char* function, const Body& body, const Exec& executor) {
+template <Launchable Body, Executor Plain>
+void launch(const char* function, const Body& body, const Bound<Plain>& executor) {
   launch(function, body, body.grid(), executor);
 }
 
+GPUPRIM_PER_BUILD_END
 }  // namespace gpuprim::detail
 GPUPRIM_STRICT_CALLS_END

@@ -5,9 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <cuda/std/complex>
-#include <gpuprim/core/scratch.hpp>
 #include <gpuprim/grid/copy.hpp>
-#include <gpuprim/grid/detail/check.hpp>
+#include <gpuprim/grid/detail/scratch.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
 #include <gpuprim/ptr2d/border.hpp>
 #include <gpuprim/ptr2d/window.hpp>
@@ -69,11 +68,6 @@ std::size_t packedStride(Extent extent) {
   return static_cast<std::size_t>(extent.rows) * static_cast<std::size_t>(extent.cols) * sizeof(T);
 }
 
-template <Element T>
-Strided<T> packedAt(std::byte* memory, Extent extent) {
-  return {{extent.rows, extent.cols, reinterpret_cast<T*>(memory)}, extent.count, packedStride<T>(extent)};
-}
-
 /// All that does not depend on the library: the checks, the scratch, and the staging of images that are not packed.
 template <FftExecutor Exec, FftReal Real, FftDirection Direction>
 class FftPlan {
@@ -101,8 +95,8 @@ class FftPlan {
 
  protected:
   template <Images Src, Images Dst, Executor E>
-  void transform(const Src& src, const Dst& dst, const E& executor) const {
-    static_assert(std::same_as<E, ScratchQuery> || DeviceExecutor<E> == DeviceExecutor<Exec>,
+  GPUPRIM_BUILD_VISIBILITY void transform(const Src& src, const Dst& dst, const E& executor) const {
+    static_assert(std::derived_from<E, ScratchQuery> || DeviceExecutor<E> == DeviceExecutor<Exec>,
                   "gpuprim: this plan was made for the other executor; make one for each");
     static_assert(StoredAs<Src, std::remove_const_t<In>> && StoredAs<Dst, Out>,
                   "gpuprim: an FFT takes views, owners or strided batches of the plan's Real and of "
@@ -112,15 +106,13 @@ class FftPlan {
     checkCall<Exec, Out>(name, src, dst, checkedResult(src));
     if (isEmpty(real_)) return;
     if (engine_ == nullptr) refuse(name, "the plan has been moved from");
-    checkApart(name, {"src"}, src, wholeOf(src), dst);
-    run(asStrided<In>(src), asStrided<Out>(dst), canonical(executor));
+    checkApart(name, {"src", src}, {"dst", dst});
+    run(asStrided<In>(src), asStrided<Out>(dst), executor);
   }
 
  private:
   static constexpr bool forward = Direction == FftDirection::forward;
   static constexpr const char* name = forward ? "ForwardFft" : "InverseFft";
-  // As cudaMalloc aligns, which is what cuFFT's own work area gets.
-  static constexpr std::size_t scratch_alignment = 256;
 
   using Complex = cuda::std::complex<Real>;
   using In = std::conditional_t<forward, const Real, Complex>;
@@ -149,51 +141,46 @@ class FftPlan {
     return outputOf(real_);
   }
 
-  /// Zero if the engine can use the images where they are.
+  /// Whether the engine can use the images where they are.
   template <Element T>
-  static std::size_t stagingBytes(const Strided<T>& images, Extent wanted) {
-    const std::size_t stride = packedStride<T>(wanted);
-    const bool direct = images.cols == wanted.cols &&
-                        (images.rows == 1 || images.first.step == static_cast<std::size_t>(images.cols) * sizeof(T)) &&
-                        (images.count == 1 || images.stride == stride) &&
-                        reinterpret_cast<std::uintptr_t>(images.first.data) % Engine::alignment == 0;
-    return direct ? 0 : alignUp(stride * static_cast<std::size_t>(wanted.count), scratch_alignment);
+  static bool isPacked(const Strided<T>& images, Extent wanted) {
+    return images.cols == wanted.cols &&
+           (images.rows == 1 || images.first.step == static_cast<std::size_t>(images.cols) * sizeof(T)) &&
+           (images.count == 1 || images.stride == packedStride<T>(wanted)) &&
+           reinterpret_cast<std::uintptr_t>(images.first.data) % Engine::alignment == 0;
+  }
+
+  template <Element T>
+  static Strided<T> takePacked(Arena& arena, Extent extent) {
+    const std::size_t stride = packedStride<T>(extent);
+    std::byte* memory = takeBytes(name, arena, stride * static_cast<std::size_t>(extent.count));
+    return {{extent.rows, extent.cols, reinterpret_cast<T*>(memory)}, extent.count, stride};
+  }
+
+  std::byte* takeWorkArea(Arena& arena) const {
+    constexpr std::uintptr_t alignment = 256;  // as cudaMalloc aligns, which is what cuFFT's own work area gets
+    if (engine_->workBytes() == 0) return nullptr;
+    std::byte* memory = takeBytes(name, arena, engine_->workBytes() + alignment);
+    return memory + (0 - reinterpret_cast<std::uintptr_t>(memory)) % alignment;
   }
 
   template <Executor E>
-  void run(const Strided<In>& src, const Strided<Out>& dst, const E& executor) const {
+  GPUPRIM_BUILD_VISIBILITY void run(const Strided<In>& src, const Strided<Out>& dst, const Bound<E>& executor) const {
     const Extent input = inputOf(planned());
     const Extent output = outputOf(planned());
-    const std::size_t inBytes = stagingBytes(src, input);
-    const std::size_t outBytes = stagingBytes(dst, output);
-    const std::size_t bytes = inBytes + outBytes + engine_->workBytes();
-    const auto use = [&]([[maybe_unused]] std::byte* scratch) {
-      if constexpr (!std::same_as<E, ScratchQuery>) {
-        const auto address = reinterpret_cast<std::uintptr_t>(scratch);
-        scratch += alignUp<std::uintptr_t>(address, scratch_alignment) - address;
-        const auto in = packedAt<std::remove_const_t<In>>(scratch, input);
-        const auto out = packedAt<Out>(scratch + inBytes, output);
-        if (inBytes > 0) gridCopy<StagingPolicy>(windowPtr(brdConstant(src), wholeOf(in)), in, executor);
-        engine_->run(inBytes > 0 ? in.first.data : src.first.data, outBytes > 0 ? out.first.data : dst.first.data,
-                     engine_->workBytes() > 0 ? scratch + inBytes + outBytes : nullptr, executor);
-        if (outBytes > 0) gridCopy<StagingPolicy>(out.roi(wholeOf(dst)), dst, executor);
+    withScratch(name, {{"src", src}, {"dst", dst}}, executor, [&] {
+      [[maybe_unused]] const void* in = src.first.data;
+      if (!isPacked(src, input)) {
+        const auto packed = takePacked<std::remove_const_t<In>>(*executor.arena, input);
+        gridCopy<StagingPolicy>(windowPtr(brdConstant(src), wholeOf(packed)), packed, executor);
+        in = packed.first.data;
       }
-    };
-    if (bytes == 0) return use(nullptr);
-    withScratch(name, executor, bytes + scratch_alignment, [&](std::byte* scratch) {
-      const Footprint workspace{.data = scratch, .elementSize = bytes + scratch_alignment, .region = {0, 0, 1, 1}};
-      checkOutside(workspace, "dst", dst);
-      checkOutside(workspace, "src", src);
-      use(scratch);
-    });
-  }
-
-  template <Element T>
-  static void checkOutside(const Footprint& workspace, const char* argument, const Strided<T>& images) {
-    visitFootprints(images, wholeOf(images), [&](const Footprint& memory) {
-      if (!overlap(workspace, memory)) return;
-      refuse(name, "the workspace (", workspace.elementSize, " bytes at address ", firstByte(workspace), ") overlaps ",
-             argument, " (", images.rows, "x", images.cols, " at address ", firstByte(memory), ")");
+      const Strided<Out> out = isPacked(dst, output) ? dst : takePacked<Out>(*executor.arena, output);
+      [[maybe_unused]] std::byte* work = takeWorkArea(*executor.arena);
+      if constexpr (!std::same_as<E, ScratchQuery>) {
+        if (!executor.rehearses()) engine_->run(in, out.first.data, work, executor);
+      }
+      if (!isPacked(dst, output)) gridCopy<StagingPolicy>(out.roi(wholeOf(dst)), dst, executor);
     });
   }
 
@@ -211,9 +198,9 @@ class ForwardFft : public detail::FftPlan<Exec, Real, detail::FftDirection::forw
   using detail::FftPlan<Exec, Real, detail::FftDirection::forward>::FftPlan;
 
   /// Leaves `src` as it is. An argument that is not packed costs a copy through scratch memory.
-  template <Readable Src, Images Dst, Executor E>
-  void operator()(const Src& src, Dst&& dst, const E& executor) const {
-    this->transform(detail::viewOf(src), detail::viewOf(dst), executor);
+  template <Readable Src, Images Dst, Executor E, class = detail::ThisBuild>
+  GPUPRIM_BUILD_VISIBILITY void operator()(const Src& src, Dst&& dst, const E& executor) const {
+    this->transform(detail::viewOf(src), detail::viewOf(dst), detail::canonical(executor));
   }
 };
 
@@ -223,9 +210,9 @@ class InverseFft : public detail::FftPlan<Exec, Real, detail::FftDirection::inve
  public:
   using detail::FftPlan<Exec, Real, detail::FftDirection::inverse>::FftPlan;
 
-  template <Readable Src, Images Dst, Executor E>
-  void operator()(const Consumed<Src>& src, Dst&& dst, const E& executor) const {
-    this->transform(src.images, detail::viewOf(dst), executor);
+  template <Readable Src, Images Dst, Executor E, class = detail::ThisBuild>
+  GPUPRIM_BUILD_VISIBILITY void operator()(const Consumed<Src>& src, Dst&& dst, const E& executor) const {
+    this->transform(src.images, detail::viewOf(dst), detail::canonical(executor));
   }
 
   template <Images Src, Images Dst, Executor E>

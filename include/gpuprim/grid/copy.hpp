@@ -22,56 +22,50 @@ struct CopyPolicy {
 
 /// Stands for CopyTuning, or for a histogram HistogramTuning, of the source's value type.
 struct DefaultCopyPolicy {};
+GPUPRIM_POLICY_FAMILY(CopyPolicy, DefaultCopyPolicy, threads, packets_per_thread);
 
 template <class T>
 struct CopyTuning : std::conditional_t<sizeof(T) == 1, CopyPolicy<128, 4>, CopyPolicy<256, 2>> {};
 
 namespace detail {
 
-template <class Policy, class Tuning>
-constexpr auto resolveCopyPolicy() {
-  using Chosen = ChosenPolicy<Policy, DefaultCopyPolicy, Tuning>;
-  static_assert(
-      requires { int{Chosen::threads} + int{Chosen::packets_per_thread}; },
-      "gpuprim: give a copy policy the constants threads and packets_per_thread");
-  return CopyPolicy<Chosen::threads, Chosen::packets_per_thread>{};
-}
-
-template <class Policy, class T>
-using ResolvedCopyPolicy = decltype(resolveCopyPolicy<Policy, CopyTuning<T>>());
-
 template <class Policy, Readable Src, Images Dst, Executor Exec>
 void copy(const char* function, const Src& src, const Dst& dst, Extent result, const Exec& executor) {
   checkCall<Exec, ValueOf<Src>, Sizes::ragged>(function, src, dst, result);
   if (isEmpty(result)) return;
-  checkApart(function, {"src"}, src, wholeOf(src), dst, InPlace::allowed);
-  launch(function, CopyTile<Policy, Src, Dst>(src, dst), canonical(executor));
+  checkApart(function, {"src", src}, {"dst", dst}, InPlace::allowed);
+  launch(function, CopyTile<Policy, Src, Dst>(src, dst), executor);
 }
 
 }  // namespace detail
 
+GPUPRIM_PER_BUILD_BEGIN
+
 /// `dst(y, x) = saturate_cast(src(y, x))`, which evaluates a lazy source. `dst` may be exactly an image that `src`
 /// reads element by element; any other overlap is refused.
 template <class Policy = DefaultCopyPolicy, Readable Src, Images Dst, Executor Exec,
-          class Resolved = detail::ResolvedCopyPolicy<Policy, ValueOf<Src>>>
+          class Resolved = detail::ResolvedPolicy<CopyPolicy, Policy, CopyTuning<ValueOf<Src>>>>
 void gridCopy(const Src& src, Dst&& dst, const Exec& executor) {
-  detail::copy<Resolved>("gridCopy", detail::viewOf(src), detail::viewOf(dst), detail::extentOf(src), executor);
+  detail::copy<Resolved>("gridCopy", detail::viewOf(src), detail::viewOf(dst), detail::extentOf(src),
+                         detail::canonical(executor));
 }
 
 /// `dst(y, x) = saturate_cast(value)`.
 template <class Policy = DefaultCopyPolicy, Images Dst, std::copy_constructible Value, Executor Exec,
-          class Resolved = detail::ResolvedCopyPolicy<Policy, Value>>
+          class Resolved = detail::ResolvedPolicy<CopyPolicy, Policy, CopyTuning<Value>>>
 void gridFill(Dst&& dst, const Value& value, const Exec& executor) {
   detail::checkArgument("gridFill", "dst", detail::viewOf(dst));
   detail::copy<Resolved>("gridFill", constantPtr(value, dst.rows, dst.cols), detail::viewOf(dst), detail::extentOf(dst),
-                         executor);
+                         detail::canonical(executor));
 }
 
 /// `dst(y, x) = saturate_cast(op(src(y, x)))`. For several inputs, pass a zipPtr. Overlap is as for gridCopy.
 template <class Policy = DefaultCopyPolicy, Readable Src, Images Dst, class Op, Executor Exec,
-          class Resolved = detail::ResolvedCopyPolicy<Policy, ValueOf<Src>>>
+          class Resolved = detail::ResolvedPolicy<CopyPolicy, Policy, CopyTuning<ValueOf<Src>>>>
 void gridTransform(const Src& src, Dst&& dst, const Op& op, const Exec& executor) {
-  detail::copy<Resolved>("gridTransform", transformPtr(src, op), detail::viewOf(dst), detail::extentOf(src), executor);
+  detail::copy<Resolved>("gridTransform", transformPtr(src, op), detail::viewOf(dst), detail::extentOf(src),
+                         detail::canonical(executor));
 }
 
+GPUPRIM_PER_BUILD_END
 }  // namespace gpuprim

@@ -9,6 +9,8 @@
 
 namespace gpuprim {
 
+GPUPRIM_PER_BUILD_BEGIN
+
 /// `dst(y, x) = sum of taps[k] * src(y, x + k - anchor)`. Uses no scratch memory.
 template <class Policy = DefaultFilterPolicy, Readable Src, Images Dst, LineTaps TapForm, Executor Exec,
           class Resolved =
@@ -56,4 +58,5 @@ void gridFilter2D(const Src& src, Dst&& dst, const TapForm& taps, const Exec& ex
                                  detail::planeStencil<Real>(function, taps), detail::canonical(executor));
 }
 
+GPUPRIM_PER_BUILD_END
 }  // namespace gpuprim

@@ -25,6 +25,7 @@ struct FilterPolicy {
 
 /// Stands for the filter's own tuning trait: RowFilterTuning, ColumnFilterTuning and so on.
 struct DefaultFilterPolicy {};
+GPUPRIM_POLICY_FAMILY(FilterPolicy, DefaultFilterPolicy, tile_cols, tile_rows, rows_per_thread);
 
 namespace detail {
 
@@ -71,15 +72,6 @@ constexpr auto defaultSeparablePolicy() {
   } else {
     return FilterPolicy<64, 64, 8>{};
   }
-}
-
-template <class Policy, class Tuning>
-constexpr auto resolveFilterPolicy() {
-  using Chosen = ChosenPolicy<Policy, DefaultFilterPolicy, Tuning>;
-  static_assert(
-      requires { int{Chosen::tile_cols} + int{Chosen::tile_rows} + int{Chosen::rows_per_thread}; },
-      "gpuprim: give a filter policy the constants tile_cols, tile_rows and rows_per_thread");
-  return FilterPolicy<Chosen::tile_cols, Chosen::tile_rows, Chosen::rows_per_thread>{};
 }
 
 }  // namespace detail

@@ -2,7 +2,7 @@
 
 #include <gpuprim/grid/copy.hpp>
 #include <gpuprim/grid/detail/histogram_tile.hpp>
-#include <gpuprim/grid/detail/scratch_images.hpp>
+#include <gpuprim/grid/detail/scratch.hpp>
 #include <utility>
 
 namespace gpuprim {
@@ -49,7 +49,7 @@ void histogram(const Src& src, const Dst& dst, HistogramRange range, const Exec&
     refuse(function, "the range is from ", range.low, " to ", range.high, ", but must be finite and not empty");
   }
   if (isEmpty(extentOf(dst))) return;
-  checkApart(function, {"src"}, src, wholeOf(src), dst);
+  checkApart(function, {"src", src}, {"dst", dst});
 
   const EvenBins bins(dst.cols, range.low, range.high);
   if constexpr (CountsInPlace<Dst>) {
@@ -58,7 +58,8 @@ void histogram(const Src& src, const Dst& dst, HistogramRange range, const Exec&
     }
     countInto<Policy>(function, src, dst, bins, executor);
   } else {
-    withScratchImages<long long>(function, src, wholeOf(src), dst, extentOf(dst), executor, [&](const auto& counts) {
+    withScratch(function, {{"src", src}, {"dst", dst}}, executor, [&] {
+      const auto counts = scratchImages<long long>(function, extentOf(dst), executor);
       countInto<Policy>(function, src, counts, bins, executor);
       copy<CopyPolicy<256, 2>>(function, counts, dst, extentOf(counts), executor);
     });
@@ -67,13 +68,16 @@ void histogram(const Src& src, const Dst& dst, HistogramRange range, const Exec&
 
 }  // namespace detail
 
+GPUPRIM_PER_BUILD_BEGIN
+
 /// Counts the values of each image in `dst.cols` bins of equal width, into a `dst` of one row. A batch needs a batch
 /// of such rows, as `splitRows(counts, count)` gives. Values outside the range, NaN and what a mask leaves out are not
 /// counted. Takes a CopyPolicy.
 template <class Policy = DefaultCopyPolicy, Readable Src, Images Dst, Executor Exec,
-          class Resolved = decltype(detail::resolveCopyPolicy<Policy, HistogramTuning<ValueOf<Src>>>())>
+          class Resolved = detail::ResolvedPolicy<CopyPolicy, Policy, HistogramTuning<ValueOf<Src>>>>
 void gridHistogram(const Src& src, Dst&& dst, HistogramRange range, const Exec& executor) {
   detail::histogram<Resolved>(detail::viewOf(src), detail::viewOf(dst), range, detail::canonical(executor));
 }
 
+GPUPRIM_PER_BUILD_END
 }  // namespace gpuprim

@@ -39,6 +39,8 @@ struct Col2imPolicy {
 /// Stand for Im2colTuning and Col2imTuning of the source's value type.
 struct DefaultIm2colPolicy {};
 struct DefaultCol2imPolicy {};
+GPUPRIM_POLICY_FAMILY(Im2colPolicy, DefaultIm2colPolicy, threads, taps_in_flight, store_bytes, kernel_rows);
+GPUPRIM_POLICY_FAMILY(Col2imPolicy, DefaultCol2imPolicy, threads, taps_in_flight);
 
 /// Short blocks keep the stores of wide values close together. Narrow values are bound by instructions instead.
 template <class T>
@@ -49,25 +51,6 @@ struct Col2imTuning : Col2imPolicy<128, 3> {};
 
 namespace detail {
 
-template <class Policy, class T>
-constexpr auto resolveIm2colPolicy() {
-  using Chosen = ChosenPolicy<Policy, DefaultIm2colPolicy, Im2colTuning<T>>;
-  static_assert(
-      requires {
-        int{Chosen::threads} + int{Chosen::taps_in_flight} + int{Chosen::store_bytes} + int{Chosen::kernel_rows};
-      }, "gpuprim: give an im2col policy the constants threads, taps_in_flight, store_bytes and kernel_rows");
-  return Im2colPolicy<Chosen::threads, Chosen::taps_in_flight, Chosen::store_bytes, Chosen::kernel_rows>{};
-}
-
-template <class Policy, class T>
-constexpr auto resolveCol2imPolicy() {
-  using Chosen = ChosenPolicy<Policy, DefaultCol2imPolicy, Col2imTuning<T>>;
-  static_assert(
-      requires { int{Chosen::threads} + int{Chosen::taps_in_flight}; },
-      "gpuprim: give a col2im policy the constants threads and taps_in_flight");
-  return Col2imPolicy<Chosen::threads, Chosen::taps_in_flight>{};
-}
-
 template <class Policy, Readable Src, Images Dst, TensorLayout Layout, Executor Exec>
 void storeColumns(const Src& src, const Dst& dst, Layout layout, const Patches& patches, const Exec& executor) {
   constexpr const char* function = "gridIm2col";
@@ -77,7 +60,7 @@ void storeColumns(const Src& src, const Dst& dst, Layout layout, const Patches& 
   } else {
     checkCall<Exec, ValueOf<Src>>(function, columns, dst, extentOf(columns));
     if (columns.count == 0) return;
-    checkApart(function, {"src"}, columns, wholeOf(columns), dst);
+    checkApart(function, {"src", columns}, {"dst", dst});
     launch(function, Im2colTile<Policy, decltype(columns.inner), Dst>(columns, dst), executor);
   }
 }
@@ -97,15 +80,17 @@ void col2im(const Src& src, const Dst& dst, Layout layout, const Patches& patche
     refuse(function, layout.channels, " channels of ", tensor.rows, " rows exceed the limit of ", max_image_side);
   }
   if (tensor.images == 0) return;
-  checkApart(function, {"src"}, src, wholeOf(src), dst);
+  checkApart(function, {"src", src}, {"dst", dst});
   launch(function, Col2imTile<Policy, Src, Dst, Layout>(src, dst, layout, patches, shape), executor);
 }
 
 }  // namespace detail
 
+GPUPRIM_PER_BUILD_BEGIN
+
 /// Stores `im2colPtr(src, layout, patches)`: one matrix of the size that `im2colShape` gives for each image.
 template <class Policy = DefaultIm2colPolicy, Readable Src, Images Dst, TensorLayout Layout, Executor Exec,
-          class Resolved = decltype(detail::resolveIm2colPolicy<Policy, ValueOf<Src>>())>
+          class Resolved = detail::ResolvedPolicy<Im2colPolicy, Policy, Im2colTuning<ValueOf<Src>>>>
 void gridIm2col(const Src& src, Dst&& dst, Layout layout, const Patches& patches, const Exec& executor) {
   detail::storeColumns<Resolved>(detail::viewOf(src), detail::viewOf(dst), layout, patches,
                                  detail::canonical(executor));
@@ -113,9 +98,10 @@ void gridIm2col(const Src& src, Dst&& dst, Layout layout, const Patches& patches
 
 /// The adjoint of gridIm2col with zeros as padding: each element of `dst` is the sum of the taps that lie on it.
 template <class Policy = DefaultCol2imPolicy, Readable Src, Images Dst, TensorLayout Layout, Executor Exec,
-          class Resolved = decltype(detail::resolveCol2imPolicy<Policy, ValueOf<Src>>())>
+          class Resolved = detail::ResolvedPolicy<Col2imPolicy, Policy, Col2imTuning<ValueOf<Src>>>>
 void gridCol2im(const Src& src, Dst&& dst, Layout layout, const Patches& patches, const Exec& executor) {
   detail::col2im<Resolved>(detail::viewOf(src), detail::viewOf(dst), layout, patches, detail::canonical(executor));
 }
 
+GPUPRIM_PER_BUILD_END
 }  // namespace gpuprim

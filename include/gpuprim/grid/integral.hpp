@@ -2,7 +2,7 @@
 
 #include <gpuprim/grid/detail/check.hpp>
 #include <gpuprim/grid/detail/integral_tile.hpp>
-#include <gpuprim/grid/detail/scratch_images.hpp>
+#include <gpuprim/grid/detail/scratch.hpp>
 #include <gpuprim/grid/tuning.hpp>
 
 GPUPRIM_STRICT_CALLS_BEGIN
@@ -21,6 +21,7 @@ struct IntegralPolicy {
 
 /// Stands for IntegralTuning of the type of the sums.
 struct DefaultIntegralPolicy {};
+GPUPRIM_POLICY_FAMILY(IntegralPolicy, DefaultIntegralPolicy, threads, band_rows);
 
 /// Each row of a band takes registers. With nine, all bands of a 4K image are resident at once on an H100.
 template <class Sum>
@@ -43,22 +44,14 @@ constexpr auto integralSum() {
   }
 }
 
-template <class Policy, class Sum>
-constexpr auto resolveIntegralPolicy() {
-  using Chosen = ChosenPolicy<Policy, DefaultIntegralPolicy, IntegralTuning<Sum>>;
-  static_assert(
-      requires { int{Chosen::threads} + int{Chosen::band_rows}; },
-      "gpuprim: give an integral's policy the constants threads and band_rows");
-  return IntegralPolicy<Chosen::threads, Chosen::band_rows>{};
-}
-
 template <class Policy, Pixel Sum, Readable Src, Images Dst, Executor Exec>
 void launchIntegral(const char* function, const Src& src, const Dst& dst, const Exec& executor) {
   using Body = IntegralTile<Policy, Sum, Src, Dst>;
   if (Body::isSmall(src.rows, src.cols)) return launch(function, Body{src, dst, {{}, 0, 0}}, executor);
   const Extent bands{divideUp(int{src.rows}, Policy::band_rows), divideUp(int{src.cols}, integral_thread_cols),
                      countOf(src)};
-  withScratchImages<ColumnRun<Sum>>(function, src, wholeOf(src), dst, bands, executor, [&](const BandSums<Sum>& sums) {
+  withScratch(function, {{"src", src}, {"dst", dst}}, executor, [&] {
+    const BandSums<Sum> sums = scratchImages<ColumnRun<Sum>>(function, bands, executor);
     launch(function, BandSumTile<Policy::band_rows, Sum, Src>{src, sums}, executor);
     launch(function, Body{src, dst, sums}, executor);
   });
@@ -70,7 +63,7 @@ void integral(const Src& src, const Dst& dst, const Exec& executor) {
   checkArgument(function, "src", src);
   checkCall<Exec, Sum>(function, src, dst, {src.rows + 1, src.cols + 1, countOf(src)});
   if (countOf(src) == 0) return;
-  checkApart(function, {"src"}, src, wholeOf(src), dst);
+  checkApart(function, {"src", src}, {"dst", dst});
   // One warp spans a narrow table, and more would only wait for it.
   if (dst.cols <= warp_size * integral_thread_cols) {
     return launchIntegral<IntegralPolicy<warp_size, Policy::band_rows>, Sum>(function, src, dst, executor);
@@ -80,14 +73,18 @@ void integral(const Src& src, const Dst& dst, const Exec& executor) {
 
 }  // namespace detail
 
+GPUPRIM_PER_BUILD_BEGIN
+
 /// `dst(y, x)` is the sum of `src` above y and left of x, so `dst` is one row and one column larger, and both start
 /// with zeros. The sums have the type of `dst`. Integer ones wrap rather than saturate, which keeps `boxSum` right.
 template <class Policy = DefaultIntegralPolicy, Readable Src, Images Dst, Executor Exec,
           class Sum = decltype(detail::integralSum<Src, Dst>()),
-          class Resolved = decltype(detail::resolveIntegralPolicy<Policy, Sum>())>
+          class Resolved = detail::ResolvedPolicy<IntegralPolicy, Policy, IntegralTuning<Sum>>>
 void gridIntegral(const Src& src, Dst&& dst, const Exec& executor) {
   detail::integral<Resolved, Sum>(detail::viewOf(src), detail::viewOf(dst), detail::canonical(executor));
 }
+
+GPUPRIM_PER_BUILD_END
 
 /// The sum of the pixels in `box`, which must lie inside the image, from its integral. With a table that has wrapped,
 /// it is still right whenever it fits the table's type.

@@ -30,6 +30,8 @@ struct NeighborhoodPolicy {
 
 /// Stands for NeighborhoodTuning of the source's value type and the functor's larger radius.
 struct DefaultNeighborhoodPolicy {};
+GPUPRIM_POLICY_FAMILY(NeighborhoodPolicy, DefaultNeighborhoodPolicy, tile_cols, tile_rows, cols_per_thread,
+                      rows_per_thread);
 
 /// 32 x 8 threads, which make fewer results each as the window takes more registers.
 template <class T, int Radius>
@@ -43,25 +45,23 @@ struct NeighborhoodTuning {
 namespace detail {
 
 template <class Policy, class T, NeighborhoodFunctor Op>
-constexpr auto resolveNeighborhoodPolicy() {
+constexpr auto neighborhoodPolicyFor() {
   static_assert(radius_of<Op> <= max_neighborhood_radius,
                 "gpuprim: a neighbourhood's radius is at most 7; for a larger one, write a body for gridTiles");
-  using Chosen = ChosenPolicy<Policy, DefaultNeighborhoodPolicy, NeighborhoodTuning<T, radius_of<Op>>>;
-  static_assert(
-      requires {
-        int{Chosen::tile_cols} + int{Chosen::tile_rows} + int{Chosen::cols_per_thread} + int{Chosen::rows_per_thread};
-      }, "gpuprim: give a neighbourhood policy tile_cols, tile_rows, cols_per_thread and rows_per_thread");
+  using Chosen = ResolvedPolicy<NeighborhoodPolicy, Policy, NeighborhoodTuning<T, radius_of<Op>>>;
   static_assert(tileBytes<T>({Chosen::tile_rows, Chosen::tile_cols, radius_of<Op>}) <= max_shared_bytes,
                 "gpuprim: the tile and its halo need more than 64 KiB of shared memory; lower tile_cols or tile_rows");
-  return NeighborhoodPolicy<Chosen::tile_cols, Chosen::tile_rows, Chosen::cols_per_thread, Chosen::rows_per_thread>{};
+  return Chosen{};
 }
 
 }  // namespace detail
 
+GPUPRIM_PER_BUILD_BEGIN
+
 /// `dst(y, x) = saturate_cast(op(window))`, where `window(dy, dx)` is `src(y + dy, x + dx)`. `src` needs a border, and
 /// must not overlap `dst`.
 template <class Policy = DefaultNeighborhoodPolicy, Readable Src, Images Dst, NeighborhoodFunctor Op, Executor Exec,
-          class Resolved = decltype(detail::resolveNeighborhoodPolicy<Policy, ValueOf<Src>, Op>())>
+          class Resolved = decltype(detail::neighborhoodPolicyFor<Policy, ValueOf<Src>, Op>())>
 void gridNeighborhood(const Src& src, Dst&& dst, const Op& op, const Exec& executor) {
   constexpr const char* function = "gridNeighborhood";
   using Window = detail::NeighborhoodFor<ValueOf<Src>, Op>;
@@ -76,4 +76,5 @@ void gridNeighborhood(const Src& src, Dst&& dst, const Op& op, const Exec& execu
                 detail::canonical(executor));
 }
 
+GPUPRIM_PER_BUILD_END
 }  // namespace gpuprim

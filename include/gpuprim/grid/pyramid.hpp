@@ -37,10 +37,12 @@ void pyramidStep(const char* function, const Src& src, const Dst& dst, Extent re
 
 }  // namespace detail
 
+GPUPRIM_PER_BUILD_BEGIN
+
 /// Blurs, and keeps the even rows and columns: `dst` is (rows + 1) / 2 x (cols + 1) / 2. A source without a border gets
 /// OpenCV's.
 template <class Policy = DefaultFilterPolicy, Readable Src, Images Dst, Executor Exec,
-          class Resolved = decltype(detail::resolveFilterPolicy<Policy, PyrDownTuning<ValueOf<Src>>>())>
+          class Resolved = detail::ResolvedPolicy<FilterPolicy, Policy, PyrDownTuning<ValueOf<Src>>>>
   requires Pixel<ValueOf<Src>>
 void gridPyrDown(const Src& src, Dst&& dst, const Exec& executor) {
   detail::pyramidStep<detail::PyrDownBody<Resolved, ValueOf<Src>>, detail::Reflect101>(
@@ -51,7 +53,7 @@ void gridPyrDown(const Src& src, Dst&& dst, const Exec& executor) {
 /// Inserts rows and columns of zeros, and blurs: `dst` is twice the size, or one less, which undoes a gridPyrDown of an
 /// odd size. A source without a border gets OpenCV's.
 template <class Policy = DefaultFilterPolicy, Readable Src, Images Dst, Executor Exec,
-          class Resolved = decltype(detail::resolveFilterPolicy<Policy, PyrUpTuning<ValueOf<Src>>>())>
+          class Resolved = detail::ResolvedPolicy<FilterPolicy, Policy, PyrUpTuning<ValueOf<Src>>>>
   requires Pixel<ValueOf<Src>>
 void gridPyrUp(const Src& src, Dst&& dst, const Exec& executor) {
   constexpr const char* function = "gridPyrUp";
@@ -66,4 +68,5 @@ void gridPyrUp(const Src& src, Dst&& dst, const Exec& executor) {
       {doubled(src.rows, dst.rows), doubled(src.cols, dst.cols), detail::countOf(src)}, detail::canonical(executor));
 }
 
+GPUPRIM_PER_BUILD_END
 }  // namespace gpuprim

@@ -36,6 +36,8 @@ struct ReduceAcrossPolicy {
 
 /// Stands for the reduction's own tuning trait: ReduceTuning, ReduceToRowTuning and so on.
 struct DefaultReducePolicy {};
+GPUPRIM_POLICY_FAMILY(ReducePolicy, DefaultReducePolicy, threads, packets_per_thread);
+GPUPRIM_POLICY_FAMILY(ReduceAcrossPolicy, DefaultReducePolicy, lanes, slices, loads_per_thread);
 
 template <class T>
 struct ReduceTuning : ReducePolicy<256, (sizeof(T) == 1    ? 4
@@ -52,28 +54,4 @@ struct ReduceToRowTuning : ReduceAcrossPolicy<32, (sizeof(T) == 1 ? 4 : 8), (siz
 template <class T>
 struct ReducePlanesTuning : ReduceAcrossPolicy<64, 2, (sizeof(T) <= 16 ? 11 : 2)> {};
 
-namespace detail {
-
-template <class Policy, class Tuning>
-constexpr auto resolveReducePolicy() {
-  using Chosen = ChosenPolicy<Policy, DefaultReducePolicy, Tuning>;
-  static_assert(
-      requires { int{Chosen::threads} + int{Chosen::packets_per_thread}; },
-      "gpuprim: give this reduction's policy the constants threads and packets_per_thread");
-  return ReducePolicy<Chosen::threads, Chosen::packets_per_thread>{};
-}
-
-template <class Policy, class Tuning>
-constexpr auto resolveReduceAcrossPolicy() {
-  using Chosen = ChosenPolicy<Policy, DefaultReducePolicy, Tuning>;
-  static_assert(
-      requires { int{Chosen::lanes} + int{Chosen::slices} + int{Chosen::loads_per_thread}; },
-      "gpuprim: give this reduction's policy the constants lanes, slices and loads_per_thread");
-  return ReduceAcrossPolicy<Chosen::lanes, Chosen::slices, Chosen::loads_per_thread>{};
-}
-
-template <class Policy, class T>
-using ResolvedReducePolicy = decltype(resolveReducePolicy<Policy, ReduceTuning<T>>());
-
-}  // namespace detail
 }  // namespace gpuprim

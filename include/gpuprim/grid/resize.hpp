@@ -21,6 +21,7 @@ struct ResizePolicy {
 
 /// Stands for ResizeTuning of the source's value type and the method.
 struct DefaultResizePolicy {};
+GPUPRIM_POLICY_FAMILY(ResizePolicy, DefaultResizePolicy, threads, tile_rows);
 
 template <class T, class Method>
 struct ResizeTuning {
@@ -32,15 +33,6 @@ struct ResizeTuning {
 
 namespace detail {
 
-template <class Policy, class T, class Method>
-constexpr auto resolveResizePolicy() {
-  using Chosen = ChosenPolicy<Policy, DefaultResizePolicy, ResizeTuning<T, Method>>;
-  static_assert(
-      requires { int{Chosen::threads} + int{Chosen::tile_rows}; },
-      "gpuprim: give a resize policy the constants threads and tile_rows");
-  return ResizePolicy<Chosen::threads, Chosen::tile_rows>{};
-}
-
 template <class Policy, class Method, Readable Src, Images Dst, Executor Exec>
 void resize(const Src& src, const Dst& dst, const Exec& executor) {
   constexpr const char* function = "gridResize";
@@ -48,7 +40,7 @@ void resize(const Src& src, const Dst& dst, const Exec& executor) {
   checkCall<Exec, ValueOf<Resized>>(function, src, dst, {dst.rows, dst.cols, countOf(src)});
   if (isEmpty(extentOf(dst))) return;
   const Resized result = resized<Method>(function, src, dst.rows, dst.cols);
-  checkApart(function, {"src"}, src, wholeOf(src), dst);
+  checkApart(function, {"src", src}, {"dst", dst});
 
   constexpr bool blends = !std::same_as<Method, Nearest>;
   if constexpr (blends) {
@@ -65,18 +57,22 @@ void resize(const Src& src, const Dst& dst, const Exec& executor) {
 
 }  // namespace detail
 
+GPUPRIM_PER_BUILD_BEGIN
+
 /// Resizes `src` to the size of `dst`, which must not overlap it. The bits are those of `resizePtr`.
 template <class Policy = DefaultResizePolicy, Readable Src, Images Dst, ResizeMethod<ValueOf<Src>> Method,
-          Executor Exec, class Resolved = decltype(detail::resolveResizePolicy<Policy, ValueOf<Src>, Method>())>
+          Executor Exec,
+          class Resolved = detail::ResolvedPolicy<ResizePolicy, Policy, ResizeTuning<ValueOf<Src>, Method>>>
 void gridResize(const Src& src, Dst&& dst, Method /*method*/, const Exec& executor) {
   if constexpr (detail::Ragged<Src>) {
     detail::checkUniform<Dst>();
     const auto result = detail::stretched<Method>("gridResize", src, dst.rows, dst.cols);
-    detail::copy<CopyPolicy<Resolved::threads, Resolved::tile_rows>>("gridResize", result, detail::viewOf(dst),
-                                                                     detail::extentOf(result), executor);
+    detail::copy<CopyPolicy<Resolved::threads, Resolved::tile_rows>>(
+        "gridResize", result, detail::viewOf(dst), detail::extentOf(result), detail::canonical(executor));
   } else {
     detail::resize<Resolved, Method>(detail::viewOf(src), detail::viewOf(dst), detail::canonical(executor));
   }
 }
 
+GPUPRIM_PER_BUILD_END
 }  // namespace gpuprim

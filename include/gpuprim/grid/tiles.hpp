@@ -169,15 +169,17 @@ void tiles(const char* function, const Src& src, const Dst& dst, const Body& bod
                 "gpuprim: a tile holds plain values; combine a zip or a mask with transformPtr");
   checkReach<Exec, Src, Dst, Body>();
   checkArgument(function, "src", src);
-  checkDestination(function, dst, {dst.rows, dst.cols, countOf(src)});
+  checkDestination(function, {"dst", dst}, {dst.rows, dst.cols, countOf(src)});
   const StagedBody<Body, Src, Dst> staged(function, body, src, dst);
   if (isEmpty(extentOf(src))) return;
   const int halo = body.shape().halo;
-  checkApart(function, {"src"}, src, {-halo, -halo, src.cols + 2 * halo, src.rows + 2 * halo}, dst);
+  checkApart(function, {"src", src, {-halo, -halo, src.cols + 2 * halo, src.rows + 2 * halo}}, {"dst", dst});
   launch(function, staged, executor);
 }
 
 }  // namespace detail
+
+GPUPRIM_PER_BUILD_BEGIN
 
 /// Runs `body` on each tile of each image of `src`. `dst` has as many images, of any size. docs/extending.md explains
 /// how to write a body.
@@ -186,5 +188,6 @@ void gridTiles(const Src& src, Dst&& dst, const Body& body, const Exec& executor
   detail::tiles("gridTiles", detail::viewOf(src), detail::viewOf(dst), body, detail::canonical(executor));
 }
 
+GPUPRIM_PER_BUILD_END
 }  // namespace gpuprim
 GPUPRIM_STRICT_CALLS_END

@@ -20,6 +20,7 @@ struct TransposePolicy {
 
 /// Stands for TransposeTuning of the source's value type.
 struct DefaultTransposePolicy {};
+GPUPRIM_POLICY_FAMILY(TransposePolicy, DefaultTransposePolicy, tile_dim, block_dim_y);
 
 /// The largest tile of at most 16 KiB, and 512 threads if its elements take three bytes or more.
 template <class T>
@@ -32,22 +33,11 @@ struct TransposeTuning {
   static constexpr int block_dim_y = detail::lesser((sizeof(T) <= 2 ? 256 : 512) / tile_dim, tile_dim);
 };
 
-namespace detail {
-
-template <class Policy, class T>
-constexpr auto resolveTransposePolicy() {
-  using Chosen = ChosenPolicy<Policy, DefaultTransposePolicy, TransposeTuning<T>>;
-  static_assert(
-      requires { int{Chosen::tile_dim} + int{Chosen::block_dim_y}; },
-      "gpuprim: give a transpose policy the constants tile_dim and block_dim_y");
-  return TransposePolicy<Chosen::tile_dim, Chosen::block_dim_y>{};
-}
-
-}  // namespace detail
+GPUPRIM_PER_BUILD_BEGIN
 
 /// `dst(x, y) = saturate_cast(src(y, x))`, for any trivially copyable element. `dst` must not overlap `src`.
 template <class Policy = DefaultTransposePolicy, Readable Src, Images Dst, Executor Exec,
-          class Resolved = decltype(detail::resolveTransposePolicy<Policy, ValueOf<Src>>())>
+          class Resolved = detail::ResolvedPolicy<TransposePolicy, Policy, TransposeTuning<ValueOf<Src>>>>
 void gridTranspose(const Src& src, Dst&& dst, const Exec& executor) {
   constexpr const char* function = "gridTranspose";
   const auto& in = detail::viewOf(src);
@@ -55,7 +45,7 @@ void gridTranspose(const Src& src, Dst&& dst, const Exec& executor) {
   const detail::Extent result{in.cols, in.rows, detail::countOf(in)};
   detail::checkCall<Exec, ValueOf<Src>, detail::Sizes::ragged>(function, in, out, result);
   if (detail::isEmpty(result)) return;
-  detail::checkApart(function, {"src"}, in, detail::wholeOf(in), out);
+  detail::checkApart(function, {"src", in}, {"dst", out});
 
   const detail::TileGrid grid{detail::divideUp(result.cols, Resolved::tile_dim),
                               detail::divideUp(result.rows, Resolved::tile_dim), result.count};
@@ -63,4 +53,5 @@ void gridTranspose(const Src& src, Dst&& dst, const Exec& executor) {
   detail::launch(function, Body{in, out}, grid, detail::canonical(executor));
 }
 
+GPUPRIM_PER_BUILD_END
 }  // namespace gpuprim

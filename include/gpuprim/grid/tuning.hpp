@@ -36,12 +36,39 @@ template <class T, int Radius> struct NeighborhoodTuning;
 
 namespace detail {
 
-/// The policy that a call names, or its tuning trait in place of the `Default` tag.
-template <class Policy, class Default, class Tuning>
-using ChosenPolicy = std::conditional_t<std::is_same_v<Policy, Default>, Tuning, Policy>;
+template <template <int...> class ReadyMade>
+struct PolicyFamily;
+
+/// The ready-made policy with the constants of `Policy`, or of `Tuning` if that is the default. As a template argument
+/// of a grid function, it puts them into the function's name.
+template <template <int...> class ReadyMade, class Policy, class Tuning>
+using ResolvedPolicy =
+    decltype(PolicyFamily<ReadyMade>::template read<
+             std::conditional_t<std::is_same_v<Policy, typename PolicyFamily<ReadyMade>::Default>, Tuning, Policy>>());
 
 }  // namespace detail
 }  // namespace gpuprim
+
+// Names a ready-made policy's tag for the default, and its 2 to 4 constants in order. C++ cannot list members itself.
+#define GPUPRIM_POLICY_FAMILY(ReadyMade, Tag, ...)                                                                  \
+  GPUPRIM_POLICY_PICK(__VA_ARGS__, GPUPRIM_POLICY_OF_4, GPUPRIM_POLICY_OF_3, GPUPRIM_POLICY_OF_2, )(ReadyMade, Tag, \
+                                                                                                    __VA_ARGS__)
+#define GPUPRIM_POLICY_PICK(a, b, c, d, picked, ...) picked
+#define GPUPRIM_POLICY_OF_2(R, T, a, b) GPUPRIM_POLICY_OF(R, T, #a " and " #b, P::a, P::b)
+#define GPUPRIM_POLICY_OF_3(R, T, a, b, c) GPUPRIM_POLICY_OF(R, T, #a ", " #b " and " #c, P::a, P::b, P::c)
+#define GPUPRIM_POLICY_OF_4(R, T, a, b, c, d) \
+  GPUPRIM_POLICY_OF(R, T, #a ", " #b ", " #c " and " #d, P::a, P::b, P::c, P::d)
+#define GPUPRIM_POLICY_OF(ReadyMade, Tag, names, ...)                                                              \
+  template <>                                                                                                      \
+  struct detail::PolicyFamily<ReadyMade> {                                                                         \
+    using Default = Tag;                                                                                           \
+    template <class P>                                                                                             \
+    static constexpr auto read() {                                                                                 \
+      static_assert(                                                                                               \
+          requires { typename ReadyMade<__VA_ARGS__>; }, "gpuprim: give this call's policy the constants " names); \
+      return ReadyMade<__VA_ARGS__>{};                                                                             \
+    }                                                                                                              \
+  }
 
 #if defined(GPUPRIM_TUNING_HEADER)
 #include GPUPRIM_TUNING_HEADER

@@ -36,10 +36,12 @@ auto warpBody(const WarpPtr<InterPtr<Src, Rule>, AffineMap>& warped, const Dst& 
 
 }  // namespace detail
 
+GPUPRIM_PER_BUILD_BEGIN
+
 /// Stores `warpAffinePtr(sampler, toSource, dst.rows, dst.cols)`, faster than gridCopy does. Takes a FilterPolicy.
-template <class Policy = DefaultFilterPolicy, Sampler S, Images Dst, Executor Exec,
-          class Resolved =
-              decltype(detail::resolveFilterPolicy<Policy, WarpTuning<typename detail::SampledValue<S>::type>>())>
+template <
+    class Policy = DefaultFilterPolicy, Sampler S, Images Dst, Executor Exec,
+    class Resolved = detail::ResolvedPolicy<FilterPolicy, Policy, WarpTuning<typename detail::SampledValue<S>::type>>>
 void gridWarpAffine(const S& sampler, Dst&& dst, const Affine& toSource, const Exec& executor) {
   constexpr const char* function = "gridWarpAffine";
   const auto& out = detail::viewOf(dst);
@@ -47,8 +49,9 @@ void gridWarpAffine(const S& sampler, Dst&& dst, const Affine& toSource, const E
                                              detail::warpedExtent(function, sampler, out.rows, out.cols));
   detail::checkCall<Exec, ValueOf<decltype(warped)>>(function, warped, out, detail::extentOf(warped));
   if (detail::isEmpty(detail::extentOf(out))) return;
-  detail::checkApart(function, {"src"}, warped, detail::wholeOf(warped), out);
+  detail::checkApart(function, {"src", warped}, {"dst", out});
   detail::launch(function, detail::warpBody<Resolved>(warped, out), detail::canonical(executor));
 }
 
+GPUPRIM_PER_BUILD_END
 }  // namespace gpuprim

@@ -4,6 +4,7 @@
 #include <cuda_runtime_api.h>
 
 #include <cstddef>
+#include <gpuprim/core/bound.hpp>
 #include <gpuprim/core/buffer.hpp>
 #include <gpuprim/core/executor.hpp>
 #include <gpuprim/core/overlap.hpp>
@@ -74,17 +75,19 @@ class Mat {
   }
 
   /// Queues a copy from a host image of the same size. It is asynchronous if that image is pinned, as MappedMat is.
-  void upload(PtrStepSz<const T> src, cudaStream_t stream)
+  template <class = detail::ThisBuild>
+  GPUPRIM_BUILD_VISIBILITY void upload(PtrStepSz<const T> src, cudaStream_t stream)
     requires(Where == Reach::gpu)
   {
-    transfer("GpuMat::upload", src, view(), stream);
+    transfer("GpuMat::upload", src, view(), detail::namedStream(stream));
   }
 
   /// Queues a copy to a host image of the same size. Synchronise the stream before reading it.
-  void download(PtrStepSz<T> dst, cudaStream_t stream) const
+  template <class = detail::ThisBuild>
+  GPUPRIM_BUILD_VISIBILITY void download(PtrStepSz<T> dst, cudaStream_t stream) const
     requires(Where == Reach::gpu)
   {
-    transfer("GpuMat::download", view(), dst, stream);
+    transfer("GpuMat::download", view(), dst, detail::namedStream(stream));
   }
 
  private:

@@ -111,7 +111,7 @@ Ranking tunePolicies(PolicyList<Policies...> /*policies*/, const Call& call, Res
                      const TuneOptions& options = {}) {
   return detail::search(
       {detail::candidateOf<Default>(call, executor), detail::candidateOf<Policies>(call, executor)...},
-      PtrStepSz(detail::viewOf(result)), detail::canonical(executor), options);
+      PtrStepSz(detail::viewOf(result)), std::conditional_t<DeviceExecutor<Exec>, Device, Host>{executor}, options);
 }
 
 }  // namespace gpuprim

@@ -1,8 +1,8 @@
 // The checks that every grid function makes before it launches.
 #pragma once
 
+#include <gpuprim/core/bound.hpp>
 #include <gpuprim/core/error.hpp>
-#include <gpuprim/core/executor.hpp>
 #include <gpuprim/core/overlap.hpp>
 #include <gpuprim/ptr2d/detail/adaptor.hpp>
 #include <type_traits>
@@ -12,7 +12,7 @@ namespace gpuprim::detail {
 template <Executor Exec, class... Arguments>
 constexpr void checkReach() {
   constexpr Reach reach = commonReach(reach_of<Arguments>...);
-  static_assert(!std::same_as<Exec, Host> || commonReach(reach, Reach::cpu) == Reach::cpu,
+  static_assert(!HostExecutor<Exec> || commonReach(reach, Reach::cpu) == Reach::cpu,
                 "gpuprim: the host executor cannot use a GpuMat or a __device__ lambda; pass a stream, or use a "
                 "HostMat and __host__ __device__");
   static_assert(!DeviceExecutor<Exec> || commonReach(reach, Reach::gpu) == Reach::gpu,
@@ -44,62 +44,91 @@ GPUPRIM_HD constexpr void checkWritable() {
   }
 }
 
+/// An argument of a call without its type, so that the checks are compiled once. It refers to the images.
+class Argument {
+ public:
+  const char* name;
+  Extent extent;
+  /// What the call touches of each image.
+  Rect region;
+
+  template <Images P>
+  Argument(const char* argumentName, const P& images, Rect touched)
+      : name(argumentName), extent(extentOf(images)), region(touched), images_(&images), visit_(visitAs<P>) {}
+
+  template <Images P>
+  Argument(const char* argumentName, const P& images) : Argument(argumentName, images, wholeOf(images)) {}
+
+  template <std::invocable<Footprint> Visit>
+  void visit(const Visit& visitor) const {
+    visit_(images_, region, FootprintVisitor(&visitor));
+  }
+
+ private:
+  template <Images P>
+  static void visitAs(const void* images, Rect touched, FootprintVisitor visitor) {
+    visitFootprints(*static_cast<const P*>(images), touched, visitor);
+  }
+
+  const void* images_;
+  void (*visit_)(const void*, Rect, FootprintVisitor);
+};
+
 /// Refuses an argument with an impossible size, step or alignment.
+[[gnu::noinline]] inline void checkArgument(const char* function, Argument argument) {
+  checkSize(function, argument.name, argument.extent.rows, argument.extent.cols, argument.extent.count);
+  argument.region = {};
+  argument.visit([&](const Footprint& memory) { checkLayout(function, argument.name, memory); });
+}
+
 template <Images P>
 void checkArgument(const char* function, const char* name, const P& images) {
-  checkSize(function, name, images.rows, images.cols, countOf(images));
-  visitFootprints(images, Rect{}, [&](const Footprint& memory) { checkLayout(function, name, memory); });
+  checkArgument(function, {name, images});
 }
 
 /// Whether a source may be the destination itself, as it may when each result needs only the element under it.
 enum class InPlace { refused, allowed };
 
-struct ArgumentNames {
-  const char* read;
-  const char* written = "dst";
-};
-
-[[noreturn]] inline void refuseOverlap(const char* function, ArgumentNames names, const Footprint& read,
-                                       const Footprint& written) {
-  refuse(function, names.written, " (", written.region.height, "x", written.region.width, " at address ",
-         firstByte(written), ") overlaps ", names.read, " (", read.region.height, "x", read.region.width,
-         " at address ", firstByte(read), ")");
+[[noreturn]] inline void refuseOverlap(const char* function, const char* writtenName, const Footprint& written,
+                                       const char* readName, const Footprint& read) {
+  refuse(function, writtenName, " (", written.region.height, "x", written.region.width, " at address ",
+         firstByte(written), ") overlaps ", readName, " (", read.region.height, "x", read.region.width, " at address ",
+         firstByte(read), ")");
 }
 
-/// Refuses a call in which `region` of `input` may touch what is written to `output`.
-template <Images In, Images Out>
-void checkApart(const char* function, ArgumentNames names, const In& input, Rect region, const Out& output,
-                InPlace inPlace = InPlace::refused) {
-  visitFootprints(output, wholeOf(output), [&](const Footprint& written) {
+/// Refuses a call in which `input` may touch what is written to `output`.
+[[gnu::noinline]] inline void checkApart(const char* function, const Argument& input, const Argument& output,
+                                         InPlace inPlace = InPlace::refused) {
+  output.visit([&](const Footprint& written) {
     if (written.readOnly) return;
-    visitFootprints(input, region, [&](const Footprint& read) {
+    input.visit([&](const Footprint& read) {
       if (inPlace == InPlace::allowed && sameElements(read, written)) return;
-      if (overlap(read, written)) refuseOverlap(function, names, read, written);
+      if (overlap(read, written)) refuseOverlap(function, output.name, written, input.name, read);
     });
   });
 }
 
 /// Refuses a destination that has the wrong shape, or that would write one byte twice.
-template <Images Dst>
-void checkDestination(const char* function, const Dst& dst, Extent expected) {
-  checkArgument(function, "dst", dst);
-  if (dst.rows != expected.rows || dst.cols != expected.cols) {
-    refuse(function, "dst is ", dst.rows, "x", dst.cols, ", but the result is ", expected.rows, "x", expected.cols);
+[[gnu::noinline]] inline void checkDestination(const char* function, const Argument& dst, Extent expected) {
+  checkArgument(function, dst);
+  const auto [rows, cols, count] = dst.extent;
+  if (rows != expected.rows || cols != expected.cols) {
+    refuse(function, dst.name, " is ", rows, "x", cols, ", but the result is ", expected.rows, "x", expected.cols);
   }
-  if (countOf(dst) != expected.count) {
-    refuse(function, "dst has ", countOf(dst), " images, but the result has ", expected.count);
-  }
+  if (count != expected.count)
+    refuse(function, dst.name, " has ", count, " images, but the result has ", expected.count);
   int index = 0;
-  visitFootprints(dst, wholeOf(dst), [&](const Footprint& written) {
+  dst.visit([&](const Footprint& written) {
     ++index;
     if (written.readOnly) return;
     if (overlapsItself(written)) {
-      refuse(function, "the ", written.count, " images of dst overlap: their stride is ", written.stride, " bytes");
+      refuse(function, "the ", written.count, " images of ", dst.name, " overlap: their stride is ", written.stride,
+             " bytes");
     }
     int otherIndex = 0;
-    visitFootprints(dst, wholeOf(dst), [&](const Footprint& other) {
+    dst.visit([&](const Footprint& other) {
       if (++otherIndex == index || (other.readOnly && sameElements(other, written))) return;
-      if (overlap(other, written)) refuseOverlap(function, {"another part of dst"}, other, written);
+      if (overlap(other, written)) refuseOverlap(function, dst.name, written, "another part of dst", other);
     });
   });
 }
@@ -116,7 +145,7 @@ void checkCall(const char* function, const Src& src, const Dst& dst, Extent resu
   checkReach<Exec, Src, Dst>();
   checkWritable<Dst, Value>();
   checkArgument(function, "src", src);
-  checkDestination(function, dst, result);
+  checkDestination(function, {"dst", dst}, result);
 }
 
 }  // namespace gpuprim::detail

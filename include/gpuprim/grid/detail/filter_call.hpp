@@ -3,7 +3,7 @@
 
 #include <cstddef>
 #include <gpuprim/grid/detail/check.hpp>
-#include <gpuprim/grid/detail/scratch_images.hpp>
+#include <gpuprim/grid/detail/scratch.hpp>
 #include <gpuprim/grid/detail/separable_tile.hpp>
 #include <gpuprim/grid/detail/stencil_tile.hpp>
 #include <gpuprim/grid/filter_policy.hpp>
@@ -17,14 +17,14 @@ constexpr auto filterPolicyFor() {
   static_assert(Pixel<ValueOf<Src>>,
                 "gpuprim: a filter reads pixels of 1 to 4 channels; combine a zip with transformPtr, and put a mask on "
                 "the destination");
-  return resolveFilterPolicy<Policy, Tuning<ValueOf<Src>, Taps, RealOf<ValueOf<Src>, TapForms...>>>();
+  return ResolvedPolicy<FilterPolicy, Policy, Tuning<ValueOf<Src>, Taps, RealOf<ValueOf<Src>, TapForms...>>>{};
 }
 
 template <class Taps, Images Dst>
 void checkTapMemory(const char* function, const char* name, const Taps& taps, const Dst& dst) {
   const auto memory = taps.memory();
   checkArgument(function, name, memory);
-  checkApart(function, {name}, memory, wholeOf(memory), dst);
+  checkApart(function, {name, memory}, {"dst", dst});
 }
 
 template <class Policy, std::floating_point Real, Readable Src, Images Dst, class Taps, Executor Exec>
@@ -37,7 +37,7 @@ template <class Policy, std::floating_point Real, Readable Src, Images Dst, clas
 void filter(const char* function, const Src& src, const Dst& dst, const Taps& taps, const Exec& executor) {
   checkCall<Exec, MakeVec<Real, channel_count<ValueOf<Src>>>, Sizes::ragged>(function, src, dst, extentOf(src));
   if (isEmpty(extentOf(dst))) return;
-  checkApart(function, {"src"}, src, taps.inputsOf(wholeOf(src)), dst);
+  checkApart(function, {"src", src, taps.inputsOf(wholeOf(src))}, {"dst", dst});
   checkTapMemory(function, "taps", taps, dst);
   launchStencil<Policy, Real>(function, src, dst, taps, executor);
 }
@@ -55,8 +55,12 @@ void filterInTwoPasses(const char* function, const Src& src, const Dst& dst, con
       {columnTaps.y.anchor}, rowTaps.x, rowTaps.values};
   const Stencil<Axis, FixedAxis<1>, decltype(columnTaps.values)> secondPass{
       {columnTaps.y.count, 0}, {}, columnTaps.values};
-  const Extent extent{between.height, between.width, countOf(dst)};
-  withScratchImages<Sum>(function, src, rowTaps.inputsOf(between), dst, extent, executor, [&](const auto& filtered) {
+  const auto rowMemory = rowTaps.memory();
+  const auto columnMemory = columnTaps.memory();
+  const Arguments arguments{
+      {"src", src, rowTaps.inputsOf(between)}, {"dst", dst}, {"rowTaps", rowMemory}, {"columnTaps", columnMemory}};
+  withScratch(function, arguments, executor, [&] {
+    const auto filtered = scratchImages<Sum>(function, {between.height, between.width, countOf(dst)}, executor);
     launchStencil<Policy, Real>(function, src, filtered, firstPass, executor);
     launchStencil<Policy, Real>(function, filtered, dst, secondPass, executor);
   });
@@ -73,7 +77,7 @@ void filterSeparably(const Src& src, const Dst& dst, const RowForm& rowForm, con
     const auto columnTaps = asColumn(rowStencil<Real, capacity.value>(function, "columnTaps", columnForm));
     checkCall<Exec, MakeVec<Real, channel_count<ValueOf<Src>>>, Sizes::ragged>(function, src, dst, extentOf(src));
     if (isEmpty(extentOf(dst))) return;
-    checkApart(function, {"src"}, src, rowTaps.inputsOf(columnTaps.inputsOf(wholeOf(src))), dst);
+    checkApart(function, {"src", src, rowTaps.inputsOf(columnTaps.inputsOf(wholeOf(src)))}, {"dst", dst});
     checkTapMemory(function, "rowTaps", rowTaps, dst);
     checkTapMemory(function, "columnTaps", columnTaps, dst);
     run(rowTaps, columnTaps);

@@ -6,7 +6,7 @@
 #include <gpuprim/grid/detail/check.hpp>
 #include <gpuprim/grid/detail/reduce_across_tile.hpp>
 #include <gpuprim/grid/detail/reduce_tile.hpp>
-#include <gpuprim/grid/detail/scratch_images.hpp>
+#include <gpuprim/grid/detail/scratch.hpp>
 #include <gpuprim/grid/reduce_policy.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
 
@@ -23,7 +23,7 @@ auto checkedAccumulator(const char* function, const Src& src, const Dst& dst, co
   const auto accumulator = reducer.template accumulatorFor<T>();
   checkCall<Exec, decltype(accumulator.finish(accumulator.start())), Sizes::ragged>(function, src, dst, result);
   checkUniform<Dst>();
-  checkApart(function, {"src"}, src, wholeOf(src), dst);
+  checkApart(function, {"src", src}, {"dst", dst});
   return accumulator;
 }
 
@@ -72,7 +72,8 @@ void reduceAreas(const char* function, const Src& src, const Dst& dst, const R& 
   const int parts = plan.parts.divisor();
   if (parts == 1) return launchReduction<Policy>(function, src, accumulator, output, plan, executor);
 
-  withScratchImages<State>(function, src, wholeOf(src), dst, {1, parts, plan.areas}, executor, [&](const auto& states) {
+  withScratch(function, {{"src", src}, {"dst", dst}}, executor, [&] {
+    const auto states = scratchImages<State>(function, {1, parts, plan.areas}, executor);
     launchReduction<Policy>(function, src, Unfinished<Accumulator>{accumulator}, StoreState<State>{states}, plan,
                             executor);
     // One round of loads covers the parts of a large image.
@@ -83,10 +84,14 @@ void reduceAreas(const char* function, const Src& src, const Dst& dst, const R& 
   });
 }
 
+GPUPRIM_PER_BUILD_BEGIN
+
 template <class Policy, Readable Src, Images Dst, class R, Executor Exec>
 void reduceImages(const char* function, const Src& src, Dst& dst, const R& reducer, const Exec& executor) {
   reduceAreas<Policy, false>(function, viewOf(src), viewOf(dst), reducer, canonical(executor));
 }
+
+GPUPRIM_PER_BUILD_END
 
 /// Reduces the rows of each image, or each run of planes, to one image of `dst`.
 template <class Policy, Layers Kind, Readable Src, Images Dst, class R, Executor Exec>
@@ -117,17 +122,16 @@ void reduceLayers(const char* function, const Src& src, const Dst& dst, const R&
     return launch(function, Body(src, accumulator, dst, layers, 1), executor);
   }
 
-  withScratchImages<State>(
-      function, src, wholeOf(src), dst, {result.rows, result.cols, result.count * parts}, executor,
-      [&](const auto& states) {
-        using States = BatchPtr<PtrStepSz<State>>;
-        const ReduceAcrossTile<Policy, Kind, Src, Unfinished<Accumulator>, States> first(src, {accumulator}, states,
-                                                                                         layers, parts);
-        launch(function, first, executor);
-        const ReduceAcrossTile<ReduceAcrossPolicy<8, 32, 2>, Layers::planes, States, Merging<Accumulator>, Dst> second(
-            states, {accumulator}, dst, parts, 1);
-        launch(function, second, executor);
-      });
+  withScratch(function, {{"src", src}, {"dst", dst}}, executor, [&] {
+    const auto states = scratchImages<State>(function, {result.rows, result.cols, result.count * parts}, executor);
+    using States = BatchPtr<PtrStepSz<State>>;
+    const ReduceAcrossTile<Policy, Kind, Src, Unfinished<Accumulator>, States> first(src, {accumulator}, states, layers,
+                                                                                     parts);
+    launch(function, first, executor);
+    const ReduceAcrossTile<ReduceAcrossPolicy<8, 32, 2>, Layers::planes, States, Merging<Accumulator>, Dst> second(
+        states, {accumulator}, dst, parts, 1);
+    launch(function, second, executor);
+  });
 }
 
 }  // namespace gpuprim::detail

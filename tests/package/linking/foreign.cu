@@ -1,0 +1,3 @@
+#include "../round_trip.hpp"
+
+bool runForeignFile() { return package_test::roundTripEverywhere(); }
