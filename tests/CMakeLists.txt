@@ -20,7 +20,7 @@ endforeach()
 
 function(gpuprim_add_catch_executable target)
   add_executable(${target} ${ARGN})
-  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/tests" "${PROJECT_SOURCE_DIR}/tools")
   target_link_libraries(${target} PRIVATE
     gpuprim::gpuprim gpuprim_opencv gpuprim_test_fft Catch2::Catch2WithMain Threads::Threads)
   gpuprim_own_target(${target})

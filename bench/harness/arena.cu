@@ -1,9 +1,10 @@
 #include "harness/arena.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <cstring>
+#include <gpuprim/core/graph.hpp>
+#include <gpuprim/tune/timer.hpp>
 
 using gpuprim::checkCuda;
 
@@ -83,37 +84,18 @@ double Arena::time(const Workload& workload, const Call& call) {
   call(slot(workload, 0));  // loads the kernels, and lets libraries set themselves up outside the capture
   checkCuda(cudaStreamSynchronize(stream_), "warm-up");
   // A call that takes milliseconds needs no help to be timed.
-  const auto before = std::chrono::steady_clock::now();
-  call(slot(workload, 0));
-  checkCuda(cudaStreamSynchronize(stream_), "warm-up");
-  const bool slow = std::chrono::steady_clock::now() - before > std::chrono::milliseconds(5);
+  const bool slow = gpuprim::microsecondsOf(stream_, [&] { call(slot(workload, 0)); }) > 5000;
   const std::size_t calls = slow ? 1 : std::max<std::size_t>(slots, 8);
 
-  cudaGraph_t graph = nullptr;
-  cudaGraphExec_t executable = nullptr;
-  checkCuda(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeRelaxed), "capture");
-  for (std::size_t i = 0; i < calls; ++i) call(slot(workload, i));
-  checkCuda(cudaStreamEndCapture(stream_, &graph), "capture");
-  checkCuda(cudaGraphInstantiate(&executable, graph), "capture");
-
-  cudaEvent_t start = nullptr;
-  cudaEvent_t stop = nullptr;
-  checkCuda(cudaEventCreate(&start), "timing");
-  checkCuda(cudaEventCreate(&stop), "timing");
-  std::vector<float> milliseconds(replays);
-  for (float& elapsed : milliseconds) {
-    checkCuda(cudaEventRecord(start, stream_), "timing");
-    checkCuda(cudaGraphLaunch(executable, stream_), "timing");
-    checkCuda(cudaEventRecord(stop, stream_), "timing");
-    checkCuda(cudaEventSynchronize(stop), "timing");
-    checkCuda(cudaEventElapsedTime(&elapsed, start, stop), "timing");
-  }
-  for (cudaEvent_t event : {start, stop}) checkCuda(cudaEventDestroy(event), "timing");
-  checkCuda(cudaGraphExecDestroy(executable), "timing");
-  checkCuda(cudaGraphDestroy(graph), "timing");
+  const auto callAll = [&] {
+    for (std::size_t i = 0; i < calls; ++i) call(slot(workload, i));
+  };
+  const gpuprim::Graph graph(stream_, callAll, cudaStreamCaptureModeRelaxed);
+  std::vector<double> microseconds(replays);
+  for (double& elapsed : microseconds) elapsed = gpuprim::microsecondsOf(stream_, [&] { graph.replay(stream_); });
   if (workload.draw) content_.reset();
-  std::sort(milliseconds.begin(), milliseconds.end());
-  return milliseconds[replays / 2] / 1e3 / static_cast<double>(calls);
+  std::sort(microseconds.begin(), microseconds.end());
+  return microseconds[replays / 2] / 1e6 / static_cast<double>(calls);
 }
 
 std::vector<float> Arena::resultOf(const Workload& workload, const Call& call) {

@@ -1,8 +1,8 @@
 #include "common/timing.hpp"
 
-#include <chrono>
 #include <cstdio>
 #include <gpuprim/core/error.hpp>
+#include <gpuprim/tune/timer.hpp>
 #include <memory>
 
 namespace examples {
@@ -10,14 +10,7 @@ namespace {
 
 using gpuprim::checkCuda;
 
-using Event = std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)>;
 using DeviceMemory = std::unique_ptr<void, decltype(&cudaFree)>;
-
-Event createEvent() {
-  cudaEvent_t event = nullptr;
-  checkCuda(cudaEventCreate(&event), "cudaEventCreate");
-  return {event, cudaEventDestroy};
-}
 
 DeviceMemory allocateZeros(std::size_t bytes, cudaStream_t stream) {
   void* data = nullptr;
@@ -37,29 +30,18 @@ double floorSeconds(std::size_t bytes, cudaStream_t stream) {
 
 }  // namespace
 
-double secondsPerCall(gpuprim::Host, const std::function<void()>& call) {
-  const auto start = std::chrono::steady_clock::now();
-  call();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+double secondsPerCall(gpuprim::Host host, const std::function<void()>& call) {
+  return 1e-6 * gpuprim::microsecondsOf(host, call);
 }
 
 double secondsPerCall(cudaStream_t stream, const std::function<void()>& call) {
   constexpr int warm_up_calls = 3;  // The first one loads the kernel.
   constexpr int timed_calls = 20;
-  const Event start = createEvent();
-  const Event stop = createEvent();
-  for (int i = 0; i < warm_up_calls; ++i) {
-    call();
-  }
-  checkCuda(cudaEventRecord(start.get(), stream), "cudaEventRecord");
-  for (int i = 0; i < timed_calls; ++i) {
-    call();
-  }
-  checkCuda(cudaEventRecord(stop.get(), stream), "cudaEventRecord");
-  checkCuda(cudaEventSynchronize(stop.get()), "cudaEventSynchronize");
-  float milliseconds = 0;
-  checkCuda(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()), "cudaEventElapsedTime");
-  return milliseconds * 1e-3 / timed_calls;
+  const auto repeat = [&](int count) {
+    for (int i = 0; i < count; ++i) call();
+  };
+  repeat(warm_up_calls);
+  return 1e-6 * gpuprim::microsecondsOf(stream, [&] { repeat(timed_calls); }) / timed_calls;
 }
 
 void runTimed(const char* name, std::size_t /*imageBytes*/, gpuprim::Host host, const std::function<void()>& step) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <gpuprim/core/graph.hpp>
 #include <optional>
 #include <sstream>
 #include <stdexcept>
@@ -14,7 +15,6 @@
 #endif
 
 #include "filter.hpp"
-#include "graph.hpp"
 
 namespace kcf {
 namespace {
@@ -68,7 +68,10 @@ class Tracker<Exec>::Engine {
     constexpr int row_bytes = 1024;
     workspace_ = {static_cast<int>(bytes / row_bytes + 1), row_bytes};
     executor_ = withWorkspace(executor);
-    if constexpr (on_gpu) graph_.emplace([&](cudaStream_t stream) { filter_.track(frame_, withWorkspace({stream})); });
+    if constexpr (on_gpu) {
+      const gp::Stream stream;  // The caller's may be the default one, which cannot be captured.
+      graph_.emplace(stream, [&] { filter_.track(frame_, withWorkspace({stream})); });
+    }
   }
 
   void setFrame(detail::Frame frame) {
@@ -159,7 +162,7 @@ class Tracker<Exec>::Engine {
   std::conditional_t<on_gpu, gp::MappedMat<Pose>, gp::HostMat<Pose>> poses_;
   detail::Filter<Exec> filter_;
   gp::MatFor<Exec, std::byte> workspace_;
-  std::optional<detail::Graph> graph_;
+  std::optional<gp::Graph> graph_;
   bool hasFrame_ = false;
   bool changed_ = false;
 };

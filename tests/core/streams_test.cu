@@ -5,7 +5,6 @@
 #include <gpuprim/grid/transpose.hpp>
 #include <gpuprim/ptr2d/mat.hpp>
 
-#include "support/graph.hpp"
 #include "support/image.hpp"
 #include "support/primitives.hpp"
 
@@ -53,21 +52,20 @@ class Gate {
 TEST_CASE("calls follow their stream, and wait for no other", "[stress]") {
   const test::Stream stream;
   const test::Stream other;
-  const test::Image<float> src(test::Values(side, side));
-  for (const test::Primitive& primitive : test::primitives()) {
+  const test::AnyImage src(test::Format::of<float>(), {side, side});
+  for (const test::Primitive& primitive : test::floatPrimitives()) {
     CAPTURE(primitive.name);
-    const test::Size size = primitive.resultSize({side, side});
-    const test::Image<float> dst(size.rows, size.cols);
+    const test::AnyImage dst(primitive.to, primitive.resultSize({side, side}));
     const auto callOn = [&](float value) {
-      gridFill(src.view(), value, stream);
-      primitive.call(splitRows(src.view(), 1), splitRows(dst.view(), 1), {stream});
+      gridFill(src.planes().as<float>()[0], value, stream);
+      primitive.call(src.planes(), dst.planes(), {stream});
     };
     // CUDA loads a kernel at its first launch, and may wait for the GPU then.
     callOn(7);
     stream.finish();
     const test::Values expected = dst.read();
-    if (primitive.name == "copy" || primitive.name == "same-size resize") {
-      CHECK_VALUES(expected, test::Values(side, side, 1, 7));
+    if (primitive.name == "copy" || primitive.name == "resize-linear") {
+      CHECK_VALUES(expected, test::Values(expected.rows, expected.cols, 1, 7));
     }
     callOn(0);
     stream.finish();

@@ -6,6 +6,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <cmath>
 #include <cstring>
+#include <gpuprim/core/graph.hpp>
 #include <gpuprim/ptr2d/mat.hpp>
 #include <limits>
 #include <numbers>
@@ -25,7 +26,6 @@
 #include "icf/cli/sheet.hpp"
 #include "icf/fused.hpp"
 #include "icf/stepwise.hpp"
-#include "support/graph.hpp"
 
 namespace gp = gpuprim;
 
@@ -139,7 +139,7 @@ static_assert(gp::DeviceExecutor<gp::Device>, "or tablesOf would not wait for th
 
 #ifdef ICF_WITH_CUDA
 TEST_CASE("fused and stepwise channels agree on the GPU", "[icf][program][gpu]") {
-  const ::test::Stream stream;
+  const gp::Stream stream;
   const gp::Device device{stream};
   checkRandomLayouts(10 * max_shrink, {device});
   std::mt19937 random(2);
@@ -155,11 +155,11 @@ TEST_CASE("fused channels take at most three launches", "[icf][program][gpu]") {
   auto tables = tablesFor<gp::Device>(layout, 0);
   Fused<gp::Device> fused(layout);
 
-  const ::test::Stream stream;
-  const ::test::Graph graph(stream, [&] { fused(frames, tables.batch(), {stream}); });
+  const gp::Stream stream;
+  const gp::Graph graph(stream, [&] { fused(frames, tables.batch(), {stream}); });
   CHECK(graph.nodeCount() <= 3);
-  graph.replay();
-  graph.replay();  // must not depend on what the first left behind
+  graph.replay(stream);
+  graph.replay(stream);  // must not depend on what the first left behind
   stream.finish();
   CHECK(std::ranges::equal(tables.values(), tablesOf<Stepwise>(layout, frames, 0, gp::Device{stream})));
 }

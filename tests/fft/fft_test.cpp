@@ -5,7 +5,6 @@
 #include <numbers>
 #include <thread>
 
-#include "support/graph.hpp"
 #include "support/image.hpp"
 
 #if defined(GPUPRIM_TEST_CUFFT)
@@ -225,7 +224,7 @@ TEST_CASE("A plan that was last used on another stream can be captured", "[fft]"
     const Values values(8, cols, 1, value);
     const Values expected = dft(values);
     src.write(values);
-    graph.replay();
+    graph.replay(stream);
     CHECK_VALUES(spectrum.read(), expected, toleranceFor(expected));
   }
 }

@@ -7,7 +7,6 @@
 #include <thread>
 
 #include "support/filters.hpp"
-#include "support/graph.hpp"
 
 using namespace gpuprim;
 using namespace test;

@@ -5,7 +5,6 @@
 #include <gpuprim/ptr2d/mask.hpp>
 
 #include "support/image.hpp"
-#include "support/primitives.hpp"
 
 using namespace gpuprim;
 using namespace test;
@@ -205,7 +204,7 @@ TEST_CASE("minima and maxima handle infinities, skip NaN, take the first tie, an
   const auto maximum = [](const Values& values) {
     const Image<float> src(values);
     const Image<float> dst(1, 1);
-    primitiveNamed("maximum").call(splitRows(src.view(), 1), splitRows(dst.view(), 1), executor());
+    gridFindMaxVal(src.view(), dst.view(), executor());
     return dst.read().at(0, 0);
   };
   CHECK(maximum(Values(1, 1, 1, -inf)) == -inf);

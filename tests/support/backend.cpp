@@ -4,10 +4,6 @@
 #include <gpuprim/core/buffer.hpp>
 #include <gpuprim/core/error.hpp>
 
-#if defined(__CUDACC__)
-#include "support/graph.hpp"
-#endif
-
 namespace test {
 namespace {
 
@@ -30,7 +26,7 @@ void finish() { gpuprim::checkCuda(cudaStreamSynchronize(executor().stream), "fi
 
 void Runner::operator()(const Calls& calls) const {
   if (secondMode) {
-    Graph(executor().stream, [&] { calls(executor()); }).replay();
+    Graph(executor().stream, [&] { calls(executor()); }).replay(executor().stream);
   } else {
     calls(executor());
   }

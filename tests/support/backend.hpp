@@ -6,10 +6,14 @@
 #include <cstddef>
 #include <functional>
 #include <gpuprim/core/executor.hpp>
+#include <gpuprim/core/graph.hpp>
 #include <memory>
 #include <string>
 
 namespace test {
+
+using gpuprim::Graph;
+using gpuprim::Stream;
 
 #if defined(__CUDACC__)
 using Exec = gpuprim::Device;

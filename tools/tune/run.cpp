@@ -15,13 +15,7 @@ namespace {
 using gpuprim::Verdict;
 
 Job jobFor(const Case& one, int rows, int cols, int askedTaps) {
-  constexpr int usual_dynamic_taps = 11;
-  return {rows,
-          cols,
-          one.taps != gpuprim::dynamic_taps ? one.taps
-          : askedTaps > 0                   ? askedTaps
-                                            : usual_dynamic_taps,
-          {}};
+  return {rows, cols, one.taps == gpuprim::dynamic_taps && askedTaps > 0 ? askedTaps : one.usualTaps, {}};
 }
 
 std::string sizeOf(int rows, int cols) { return std::to_string(rows) + "x" + std::to_string(cols); }

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "catalog.hpp"
+#include "cases.hpp"
 
 namespace tuner {
 

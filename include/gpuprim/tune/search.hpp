@@ -4,8 +4,8 @@
 #include <concepts>
 #include <cstddef>
 #include <functional>
+#include <gpuprim/tune/detail/cold_call.hpp>
 #include <gpuprim/tune/detail/result_check.hpp>
-#include <gpuprim/tune/detail/timer.hpp>
 #include <gpuprim/tune/policies.hpp>
 #include <gpuprim/tune/ranking.hpp>
 #include <string>
@@ -55,12 +55,12 @@ inline void checkTrial(Trial& trial, const std::function<std::string()>& differe
 template <Executor Exec>
 void timeInTurns(std::vector<Candidate>& candidates, int rounds, const Exec& executor,
                  const std::function<void()>& afterRound) {
-  Timer<Exec> timer(executor);
+  ColdCalls<Exec> cold(executor);
   std::vector<std::vector<double>> samples(candidates.size());
   for (std::size_t round = 0; std::cmp_less(round, rounds); ++round) {
     for (std::size_t turn = 0; turn < candidates.size(); ++turn) {
       const std::size_t i = (round + turn) % candidates.size();
-      if (!hasFailed(candidates[i].trial)) samples[i].push_back(timer(candidates[i].call));
+      if (!hasFailed(candidates[i].trial)) samples[i].push_back(cold.microseconds(candidates[i].call));
     }
     afterRound();
   }

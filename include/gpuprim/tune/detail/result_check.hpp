@@ -9,7 +9,7 @@
 #include <cstring>
 #include <functional>
 #include <gpuprim/ptr2d/mat.hpp>
-#include <gpuprim/tune/detail/timer.hpp>
+#include <gpuprim/tune/detail/cold_call.hpp>
 #include <gpuprim/util/saturate_cast.hpp>
 #include <string>
 

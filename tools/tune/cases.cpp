@@ -1,31 +1,24 @@
-#include "catalog.hpp"
+#include "cases.hpp"
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 namespace tuner {
 namespace {
 
-template <gpuprim::Pixel T>
-void addCases(Cases& all, const char* type) {
-  for (const auto family :
-       {moveCases<T>, sumCases<T>, stencilCases<T>, separableCases<T>, longSeparableCases<T>, resamplingCases<T>}) {
-    for (Case& one : family()) {
-      one.type = type;
-      all.push_back(one);
+template <std::size_t... Part>
+Cases merged(std::index_sequence<Part...> /*parts*/) {
+  Cases all = casesOfPart<0>();
+  for (const Cases& part : {casesOfPart<Part>()...}) {
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if (part[i].run) all[i] = part[i];
     }
   }
-}
-
-Cases allCases() {
-  Cases all;
-  addCases<gpuprim::uchar>(all, "u8");
-#if !defined(GPUPRIM_TUNE_SAMPLE)
-  addCases<uchar3>(all, "u8x3");
-  addCases<float>(all, "f32");
-#endif
   return all;
 }
+
+Cases allCases() { return merged(std::make_index_sequence<parts>{}); }
 
 using Label = std::function<std::string(const Case&)>;
 
@@ -71,6 +64,10 @@ Cases selectCases(const std::string& primitive, const std::string& type, int tap
   if (chosen.empty()) {
     const auto count = [](const Case& one) { return one.taps == no_taps ? "no" : std::to_string(one.taps); };
     throw std::invalid_argument(primitive + " takes " + distinct(typed, count) + " taps, not " + std::to_string(taps));
+  }
+  if (!std::ranges::all_of(chosen, [](const Case& one) { return static_cast<bool>(one.run); })) {
+    throw std::invalid_argument("this program was built for " GPUPRIM_TUNE_PRIMITIVE
+                                " alone; use scripts/tune, or set GPUPRIM_TUNE_PRIMITIVE in CMake");
   }
   return chosen;
 }

@@ -1,11 +1,13 @@
 // What the tool can tune.
 #pragma once
 
+#include <cstddef>
 #include <functional>
-#include <gpuprim/grid/tuning.hpp>
 #include <gpuprim/tune/report.hpp>
 #include <string>
 #include <vector>
+
+#include "catalog/entry.hpp"
 
 namespace tuner {
 
@@ -21,29 +23,28 @@ struct Outcome {
   gpuprim::TunedDefault tuned;
 };
 
-/// For a primitive that has no taps.
-inline constexpr int no_taps = -2;
+using catalog::no_taps;
+
+inline constexpr std::size_t parts = GPUPRIM_TUNE_PARTS;
 
 /// One specialisation of a tuning trait.
 struct Case {
   std::string primitive;
+  std::string type;
   /// The count that is compiled in, `gpuprim::dynamic_taps` or `no_taps`.
   int taps;
-  std::function<Outcome(const Job&)> run;
-  std::string type{};
+  /// The count to time, unless another is asked for.
+  int usualTaps;
+  /// Empty unless its kernels were built.
+  std::function<Outcome(const Job&)> run{};
+};
 };
 
 using Cases = std::vector<Case>;
 
-// Each is a file of primitives/, which is compiled once for each pixel type so that the build runs in parallel.
-// clang-format off
-template <gpuprim::Pixel T> Cases moveCases();
-template <gpuprim::Pixel T> Cases sumCases();
-template <gpuprim::Pixel T> Cases stencilCases();
-template <gpuprim::Pixel T> Cases separableCases();
-template <gpuprim::Pixel T> Cases longSeparableCases();
-template <gpuprim::Pixel T> Cases resamplingCases();
-// clang-format on
+/// Every case, of which only those can run that this part of the build holds.
+template <std::size_t Part>
+Cases casesOfPart();
 
 /// The names of the primitives, with commas between them.
 std::string primitiveNames();
