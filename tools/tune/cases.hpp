@@ -38,7 +38,6 @@ struct Case {
   /// Empty unless its kernels were built.
   std::function<Outcome(const Job&)> run{};
 };
-};
 
 using Cases = std::vector<Case>;
 
