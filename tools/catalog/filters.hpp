@@ -119,7 +119,7 @@ void filters(const auto& visit) {
     visit(Separable<T>(line));
     visit(RowFilter<T>(line));
     visit(ColumnFilter<T>(line));
-    visit(Filter2D<T>(std::min(line, 16)));
+    visit(Filter2D<T>(For == Purpose::toolchains ? 16 : line));
   }
   if constexpr (For == Purpose::conformance) visit(Separable<T>(most_in_one_pass + 1));
   if constexpr (For == Purpose::toolchains) visit(Separable<T>(most_in_one_pass));

@@ -5,6 +5,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <gpuprim/core/bound.hpp>
 #include <gpuprim/core/error.hpp>
 #include <memory>
 
@@ -45,7 +46,10 @@ class Graph {
   }
 
   /// Queues the work, on any stream.
-  void replay(cudaStream_t stream) const { checkCuda(cudaGraphLaunch(executable_.get(), stream), context); }
+  template <class = detail::ThisBuild>
+  GPUPRIM_BUILD_VISIBILITY void replay(cudaStream_t stream) const {
+    checkCuda(cudaGraphLaunch(executable_.get(), detail::namedStream(stream)), context);
+  }
 
   std::size_t nodeCount() const {
     std::size_t count = 0;

@@ -51,6 +51,8 @@ inline void checkTrial(Trial& trial, const std::function<std::string()>& differe
   }
 }
 
+GPUPRIM_PER_BUILD_BEGIN
+
 /// Policies take turns, and another starts each round, so that a drifting clock rate favours none.
 template <Executor Exec>
 void timeInTurns(std::vector<Candidate>& candidates, int rounds, const Exec& executor,
@@ -100,7 +102,10 @@ Ranking search(std::vector<Candidate> candidates, PtrStepSz<T> result, const Exe
   return rank(std::move(trials), options.margin);
 }
 
+GPUPRIM_PER_BUILD_END
 }  // namespace detail
+
+GPUPRIM_PER_BUILD_BEGIN
 
 /// Runs `call(Policy{}, executor)` with `Default` and each of the policies, compares what they write to `result`, and
 /// times those that agree. `result` is overwritten before a call, so it must not be an input. A policy that cannot be
@@ -114,4 +119,5 @@ Ranking tunePolicies(PolicyList<Policies...> /*policies*/, const Call& call, Res
       PtrStepSz(detail::viewOf(result)), std::conditional_t<DeviceExecutor<Exec>, Device, Host>{executor}, options);
 }
 
+GPUPRIM_PER_BUILD_END
 }  // namespace gpuprim

@@ -5,11 +5,13 @@
 
 #include <chrono>
 #include <concepts>
+#include <gpuprim/core/build.hpp>
 #include <gpuprim/core/error.hpp>
 #include <gpuprim/core/executor.hpp>
 #include <memory>
 
 namespace gpuprim {
+GPUPRIM_PER_BUILD_BEGIN
 
 double microsecondsOf(const Host& /*executor*/, const std::invocable auto& work) {
   const auto start = std::chrono::steady_clock::now();
@@ -36,4 +38,5 @@ double microsecondsOf(cudaStream_t stream, const std::invocable auto& work) {
   return 1e3 * milliseconds;
 }
 
+GPUPRIM_PER_BUILD_END
 }  // namespace gpuprim

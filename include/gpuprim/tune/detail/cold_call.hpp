@@ -15,6 +15,8 @@ namespace gpuprim::detail {
 
 inline constexpr const char* tune_function = "tunePolicies";
 
+GPUPRIM_PER_BUILD_BEGIN
+
 /// Alternates the call with a copy that evicts the cache, and subtracts what the copies take alone, events included.
 template <Executor Exec>
 class ColdCalls {
@@ -67,4 +69,5 @@ struct ColdCalls<Host> {
   static double microseconds(const std::function<void()>& call) { return microsecondsOf(host, call); }
 };
 
+GPUPRIM_PER_BUILD_END
 }  // namespace gpuprim::detail
