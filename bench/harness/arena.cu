@@ -1,6 +1,7 @@
 #include "harness/arena.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <cstring>
 #include <gpuprim/core/graph.hpp>
@@ -83,6 +84,7 @@ double Arena::time(const Workload& workload, const Call& call) {
   }
   call(slot(workload, 0));  // loads the kernels, and lets libraries set themselves up outside the capture
   checkCuda(cudaStreamSynchronize(stream_), "warm-up");
+  if (workload.waitsForEach) return wallTime(workload, call);
   // A call that takes milliseconds needs no help to be timed.
   const bool slow = gpuprim::microsecondsOf(stream_, [&] { call(slot(workload, 0)); }) > 5000;
   const std::size_t calls = slow ? 1 : std::max<std::size_t>(slots, 8);
@@ -96,6 +98,19 @@ double Arena::time(const Workload& workload, const Call& call) {
   if (workload.draw) content_.reset();
   std::sort(microseconds.begin(), microseconds.end());
   return microseconds[replays / 2] / 1e6 / static_cast<double>(calls);
+}
+
+double Arena::wallTime(const Workload& workload, const Call& call) {
+  std::vector<double> seconds(501);
+  for (std::size_t i = 0; i < seconds.size(); ++i) {
+    const Slot next = slot(workload, i);
+    const auto start = std::chrono::steady_clock::now();
+    call(next);
+    checkCuda(cudaStreamSynchronize(stream_), "timing");
+    seconds[i] = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  }
+  std::sort(seconds.begin(), seconds.end());
+  return seconds[seconds.size() / 2];
 }
 
 std::vector<float> Arena::resultOf(const Workload& workload, const Call& call) {

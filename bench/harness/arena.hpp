@@ -28,6 +28,7 @@ class Arena {
 
  private:
   Slot slot(const Workload& workload, std::size_t index);
+  double wallTime(const Workload& workload, const Call& call);
   std::vector<float> resultOf(const Workload& workload, const Call& call);
 
   gpuprim::GpuMat<std::byte> in_;

@@ -71,6 +71,8 @@ struct Workload {
   std::function<void(std::byte* input, int index, cudaStream_t stream)> draw{};
   /// Optional: says what is wrong, if the timed calls did not do their job.
   std::function<std::optional<std::string>()> verify{};
+  /// Times each call and a synchronise after it on the host's clock, where others are replayed from a graph.
+  bool waitsForEach = false;
 };
 
 /// A workload from one 4K image to another.

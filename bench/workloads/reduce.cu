@@ -94,6 +94,19 @@ Workload minMaxLoc() {
   return reduction<float>("minmaxloc_f32", Numbers::floats, sizeof(Extremes), ours, {{"NPP", npp, 0, 4.1 / 6}});
 }
 
+/// What scratch costs a caller who gives no workspace, and waits for each result.
+Workload minMaxLocOnBareStream() {
+  const auto bare = [](const Slot& slot) {
+    gridMinMaxLoc(slot.input<float>(), slot.output<gpuprim::Extremes<float>>(1, 1), slot.stream);
+  };
+  Workload workload = minMaxLoc();
+  workload.id = "minmaxloc_f32_bare";
+  workload.peers = {{"with a workspace", workload.call}};
+  workload.call = bare;
+  workload.waitsForEach = true;
+  return workload;
+}
+
 Workload spectrumCorrelate() {
   using Complex = cuda::std::complex<float>;
   constexpr baselines::SpectrumShape shape{.targets = 64, .scales = 7, .channels = 44, .rows = 32, .cols = 17};
@@ -136,6 +149,7 @@ std::vector<Workload> reduceWorkloads() {
       sumOfBytes(),
       sumOfSmallPlanes(),
       minMaxLoc(),
+      minMaxLocOnBareStream(),
       reduction<float>("reduce_to_row_f32", Numbers::floats, cols * sizeof(float), toRow, {}),
       reduction<float>("reduce_to_column_f32", Numbers::floats, rows * sizeof(float), toColumn, {cubSegments(cols)}),
       spectrumCorrelate(),

@@ -89,6 +89,10 @@ TEST_CASE("an integral sums squares through an adaptor, and refuses a table of t
   gridIntegral(transformPtr(src.view(), SquaredMagnitude{}), onStore(dst.view(), SaturateCast<short>{}), executor());
   CHECK_VALUES(dst.read(), {{0, 0, 0}, {0, 1, 5}, {0, 10, 32767}});
   CHECK(boxSumOnExecutor(dst.view(), {0, 1, 1, 1}) == 9);
+  CHECK(boxSumOnExecutor(dst.view(), {-5, -5, detail::highest<int>, 6}) == 5);
+  CHECK(boxSumOnExecutor(dst.view(), {1, 0, detail::highest<int>, 1}) == 4);
+  CHECK(boxSumOnExecutor(dst.view(), {3, 0, 1, 1}) == 0);
+  CHECK(boxSumOnExecutor(dst.view(), {1, 1, -1, -1}) == 0);
   CHECK_REFUSED("gridIntegral: dst is 2x2, but the result is 3x3",
                 gridIntegral(src.view(), dst.view().roi({0, 0, 2, 2}), exec));
 

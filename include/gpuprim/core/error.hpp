@@ -7,6 +7,7 @@
 
 #include <charconv>
 #include <gpuprim/util/rect.hpp>
+#include <initializer_list>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
@@ -62,11 +63,21 @@ std::string text(const Part& part) {
   }
 }
 
+/// A part of a message without its type, so that messages are put together in one place. It refers to the value.
+struct MessagePart {
+  const void* value;
+  std::string (*spell)(const void*);
+
+  template <class Part>
+  explicit MessagePart(const Part* part)
+      : value(part), spell([](const void* erased) { return text(*static_cast<const Part*>(erased)); }) {}
+};
+
 /// Throws InvalidArgument with the message "gpuprim::<function>: <parts>".
-template <class... Parts>
-[[noreturn, gnu::cold, gnu::noinline]] void throwRefusal(const char* function, Parts... parts) {
-  std::string message = std::string("gpuprim::") + function + ": ";
-  (message.append(text(parts)), ...);
+[[noreturn, gnu::cold, gnu::noinline]] inline void throwRefusal(const char* function,
+                                                                std::initializer_list<MessagePart> parts) {
+  std::string message = std::string("gpuprim::").append(function).append(": ");
+  for (const MessagePart& part : parts) message += part.spell(part.value);
   throw InvalidArgument(message);
 }
 
@@ -81,7 +92,7 @@ namespace gpuprim::detail {
 template <class First, class... Rest>
 [[noreturn]] GPUPRIM_HD void refuse(const char* function, [[maybe_unused]] First first, [[maybe_unused]] Rest... rest) {
 #if !defined(__CUDA_ARCH__)
-  throwRefusal(function, first, rest...);
+  throwRefusal(function, {MessagePart(&first), MessagePart(&rest)...});
 #else
   const char* message = "an argument is invalid";
   if constexpr (sizeof...(Rest) == 0 && requires { message = first; }) message = first;

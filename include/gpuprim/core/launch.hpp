@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <exception>
 #include <gpuprim/core/block.hpp>
 #include <gpuprim/core/bound.hpp>
 #include <gpuprim/core/buffer.hpp>
@@ -88,21 +89,29 @@ void runOn(const Host& executor, const char* function, const Body& body, TileOrd
 #else
   const int workers = 1;
 #endif
-  // Allocated out here, because an exception cannot leave a parallel loop.
   const std::size_t stride = alignUp(sharedBytes, Buffer<Reach::cpu>::alignment);
   const Buffer<Reach::cpu> sharedMemory(stride * static_cast<std::size_t>(workers));
+  std::exception_ptr failure;  // an exception cannot leave a parallel loop
 #if defined(_OPENMP)
 #pragma omp parallel for num_threads(workers)
 #endif
   for (int worker = 0; worker < workers; ++worker) {
     std::byte* shared = sharedMemory.data() + stride * static_cast<std::size_t>(worker);
     const auto firstTileOf = [&](std::int64_t w) { return static_cast<int>(w * tiles.count() / workers); };
+    try {
     for (int tile = firstTileOf(worker), end = firstTileOf(worker + 1); tile < end; ++tile) {
       // All ones is NaN, so that a read of what no thread wrote shows in the result.
       std::memset(shared, 0xFF, sharedBytes);
       body(HostBlock<Body::threads>{tiles[tile], executor.order}, *reinterpret_cast<typename Body::Shared*>(shared));
     }
+    } catch (...) {
+#if defined(_OPENMP)
+#pragma omp critical(gpuprim_failure)
+#endif
+      failure = std::current_exception();
+    }
   }
+  if (failure) std::rethrow_exception(failure);
 }
 
 #if defined(__CUDACC__)

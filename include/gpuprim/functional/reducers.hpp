@@ -55,6 +55,11 @@ struct Reduction {
 
   template <CastableTo<Result> T>
   detail::UserAccumulator<Result, Op> accumulatorFor() const {
+    if constexpr (Pixel<Result> && Pixel<T> && !std::same_as<Result, bool>) {
+      static_assert(!std::integral<ChannelOf<Result>> || std::integral<ChannelOf<T>>,
+                    "gpuprim: an integer identity would round each value; write it as 0.F or 0.0, or say so with "
+                    "castPtr<int>(src)");
+    }
     return {identity, op};
   }
 };

@@ -38,6 +38,9 @@ constexpr auto integralSum() {
     using Sum = typename ItemOf<Dst>::value_type;
     static_assert(sizeof(ChannelOf<Sum>) >= 4 && CastableTo<ValueOf<Src>, Sum>,
                   "gpuprim: give the table the source's channels, as 32 or 64-bit integers, float or double");
+    static_assert(!std::integral<ChannelOf<Sum>> || std::integral<ChannelOf<ValueOf<Src>>>,
+                  "gpuprim: a table of integers would round each value before it is added; use a table of float or "
+                  "double, or say so with castPtr<int>(src)");
     return Sum{};
   } else {
     return MakeVec<WideOf<ChannelOf<ValueOf<Src>>>, channel_count<ValueOf<Src>>>{};
@@ -86,17 +89,21 @@ void gridIntegral(const Src& src, Dst&& dst, const Exec& executor) {
 
 GPUPRIM_PER_BUILD_END
 
-/// The sum of the pixels in `box`, which must lie inside the image, from its integral. With a table that has wrapped,
-/// it is still right whenever it fits the table's type.
+/// The sum of those pixels of an image that lie in `box`, from its integral. With a table that has wrapped, it is still
+/// right whenever it fits the table's type.
 template <Source Table>
 GPUPRIM_HD ValueOf<Table> boxSum(const Table& table, Rect box) {
   using Wrapping = detail::WrappingOf<ValueOf<Table>>;
   const auto at = [&](int y, int x) { return detail::wrapTo<Wrapping>(table(y, x)); };
-  const int right = box.x + box.width;
-  const int bottom = box.y + box.height;
+  const auto edge = [](std::int64_t wanted, int least, int entries) {
+    return static_cast<int>(detail::clamp<std::int64_t>(wanted, least, entries - 1));
+  };
+  const int left = edge(box.x, 0, table.cols);
+  const int top = edge(box.y, 0, table.rows);
+  const int right = edge(std::int64_t{box.x} + box.width, left, table.cols);
+  const int bottom = edge(std::int64_t{box.y} + box.height, top, table.rows);
   return detail::wrapTo<ValueOf<Table>>(mapChannels([](auto a, auto b, auto c, auto d) { return (a - b) - (c - d); },
-                                                    at(bottom, right), at(bottom, box.x), at(box.y, right),
-                                                    at(box.y, box.x)));
+                                                    at(bottom, right), at(bottom, left), at(top, right), at(top, left)));
 }
 
 }  // namespace gpuprim

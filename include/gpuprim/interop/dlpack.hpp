@@ -9,7 +9,6 @@
 #include <gpuprim/core/executor.hpp>
 #include <gpuprim/interop/detail/element_type.hpp>
 #include <gpuprim/interop/detail/strided.hpp>
-#include <limits>
 
 namespace gpuprim {
 namespace detail {
@@ -73,7 +72,7 @@ inline ChannelType dlChannelType(const char* function, DlCode code, int bits) {
 template <DlTensor Tensor>
 StridedAxis dlAxis(const Tensor& tensor, int index) {
   if (tensor.strides != nullptr) return {tensor.shape[index], tensor.strides[index]};
-  constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max();
+  constexpr std::int64_t most = highest<std::int64_t>;
   std::int64_t stride = 1;
   for (int inner = index + 1; inner < tensor.ndim; ++inner) {
     const auto size = greater<std::int64_t>(tensor.shape[inner], 1);

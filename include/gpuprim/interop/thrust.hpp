@@ -10,7 +10,6 @@
 #include <cstdint>
 #include <gpuprim/grid/detail/check.hpp>
 #include <gpuprim/ptr2d/glob.hpp>
-#include <limits>
 #include <type_traits>
 
 GPUPRIM_STRICT_CALLS_BEGIN
@@ -85,7 +84,7 @@ ThrustRange<detail::ThrustIterator<detail::ViewOf<const Src>>> toThrust(const Sr
   detail::checkArgument("toThrust", "src", view);
   const std::int64_t area = std::int64_t{view.rows} * view.cols;
   const int count = detail::countOf(view);
-  if (count > 0 && area > std::numeric_limits<std::int64_t>::max() / count) {
+  if (count > 0 && area > detail::highest<std::int64_t> / count) {
     detail::refuse("toThrust", count, " images of ", view.rows, "x", view.cols, " overflow a 64-bit index");
   }
   return {detail::ThrustIterator<View>(detail::ThrustIndex<View>(0), detail::ReadInOrder<View>{view}), area * count};

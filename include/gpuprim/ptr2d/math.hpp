@@ -45,13 +45,14 @@ template <Readable Src> auto acosh(const Src& src) { return transformPtr(src, Ac
 template <Readable Src> auto atanh(const Src& src) { return transformPtr(src, Atanh{}); }
 // clang-format on
 
+// The parentheses keep the macros of windows.h away.
 template <class A, detail::SourceOperands<A> B>
-auto min(const A& a, const B& b) {
+auto(min)(const A& a, const B& b) {
   return detail::lazily<Minimum>(a, b);
 }
 
 template <class A, detail::SourceOperands<A> B>
-auto max(const A& a, const B& b) {
+auto(max)(const A& a, const B& b) {
   return detail::lazily<Maximum>(a, b);
 }
 
@@ -77,12 +78,12 @@ auto hypot(const A& x, const B& y) {
 
 // For two sources of one type, these win against std::min and std::max where those are visible.
 template <Readable Src>
-auto min(const Src& a, const Src& b) {
+auto(min)(const Src& a, const Src& b) {
   return detail::lazily<Minimum>(a, b);
 }
 
 template <Readable Src>
-auto max(const Src& a, const Src& b) {
+auto(max)(const Src& a, const Src& b) {
   return detail::lazily<Maximum>(a, b);
 }
 

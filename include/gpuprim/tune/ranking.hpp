@@ -77,7 +77,7 @@ inline Timing summarize(std::vector<double> samples) {
 
 /// The margin is for what repeats within one search but not in the next, such as where the buffers lie.
 inline bool clearlyBeats(const Timing& a, const Timing& b, double margin) {
-  return std::min(a.samples, b.samples) >= fewest_samples_to_win && a.upperQuartile < b.lowerQuartile &&
+  return (std::min)(a.samples, b.samples) >= fewest_samples_to_win && a.upperQuartile < b.lowerQuartile &&
          a.median < b.median * (1 - margin);
 }
 

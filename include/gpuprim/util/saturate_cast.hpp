@@ -18,7 +18,7 @@ namespace detail {
 template <class T>
 inline constexpr T lowest = std::numeric_limits<T>::lowest();
 template <class T>
-inline constexpr T highest = std::numeric_limits<T>::max();
+inline constexpr T highest = (std::numeric_limits<T>::max)();
 
 /// The narrowest floating-point type that holds every T.
 template <Scalar T>

@@ -1,3 +1,5 @@
+#include "windows_macros.hpp"
+// The headers come after them.
 #include "../round_trip.hpp"
 #include "every_header.hpp"
 
