@@ -56,6 +56,12 @@ target_precompile_headers(gpuprim_host_tests PRIVATE
   <cuda/std/complex> <algorithm> <random> <span> <sstream> <vector>)
 gpuprim_add_shards(gpuprim_host_tests host 4)
 
+# A program of its own, since it takes the place of the CUDA runtime.
+gpuprim_add_catch_executable(gpuprim_runtime_tests runtime/gpus_test.cpp)
+gpuprim_sanitize(gpuprim_runtime_tests)
+add_test(NAME host.runtime COMMAND gpuprim_runtime_tests)
+set_tests_properties(host.runtime PROPERTIES LABELS host)
+
 if(GPUPRIM_ENABLE_CUDA)
   add_subdirectory(gpu)
   add_subdirectory(torch)

@@ -2,7 +2,6 @@
 #include <gpuprim/grid/copy.hpp>
 #include <gpuprim/grid/filter.hpp>
 #include <gpuprim/grid/histogram.hpp>
-#include <gpuprim/grid/integral.hpp>
 #include <gpuprim/grid/reduce.hpp>
 #include <gpuprim/grid/transpose.hpp>
 #include <gpuprim/ptr2d/broadcast.hpp>
@@ -44,8 +43,6 @@ void calls(PtrStepSz<const float> src, PtrStepSz<float> dst) {
   gridTransform(src, dst, [](float a, float b) { return a + b; }, host);
 #elif defined(CASE_pointer_as_taps)         // expect: a pointer has no count
   gridRowFilter(brdWrap(src), dst, taps.data(), host);
-#elif defined(CASE_floats_into_int_table)   // expect: use a table of float or double
-  gridIntegral(src, PtrStepSz<int>(), host);
 #elif defined(CASE_integer_identity)        // expect: write it as 0.F
   gridReduce(src, dst, Reduction{0, [](auto a, auto b) { return a + b; }}, host);
 #else

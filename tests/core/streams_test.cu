@@ -3,7 +3,10 @@
 #include <gpuprim/grid/copy.hpp>
 #include <gpuprim/grid/filter.hpp>
 #include <gpuprim/grid/transpose.hpp>
+#include <gpuprim/ptr2d/crops.hpp>
+#include <gpuprim/ptr2d/mask.hpp>
 #include <gpuprim/ptr2d/mat.hpp>
+#include <gpuprim/ptr2d/ragged.hpp>
 
 #include "support/image.hpp"
 #include "support/primitives.hpp"
@@ -141,4 +144,74 @@ TEST_CASE("images go up and down, and kernels reach mapped memory") {
 TEST_CASE("a CUDA failure becomes a CudaError, and does not linger", "[large]") {
   CHECK_THROWS_AS(GpuMat<double>(1'000'000, 1'000'000), CudaError);
   CHECK(cudaGetLastError() == cudaSuccess);
+}
+
+TEST_CASE("ordinary host memory is refused before a launch, in a capture too") {
+  if (detail::gpuAttribute("test", cudaDevAttrPageableMemoryAccess) != 0) SKIP("this GPU reaches all host memory");
+  constexpr const char* words = "uses ordinary host memory";
+  HostMat<float> memory(4 * side, 4 * side);
+  const PtrStepSz<float> onHost = memory;
+  const test::Image<float> src(test::Values(side, side));
+  const auto refuseAll = [&] {
+    for (const test::Primitive& primitive : test::primitives()) {
+      CAPTURE(primitive.name);
+      const test::Size size = primitive.resultSize({side, side});
+      const PtrStepSz<float> result(size.rows, size.cols, memory.data());
+      CHECK_REFUSED(words, primitive.call(splitRows(src.view(), 1), splitRows(result, 1), exec));
+    }
+  };
+  refuseAll();
+  CHECK(test::Graph(test::executor().stream, refuseAll, cudaStreamCaptureModeGlobal).nodeCount() == 0);
+
+  const test::Image<float> dst(side, side);
+  const auto edged = brdReplicate(src.view());
+  const auto plane = splitRows(dst.view(), 1);
+  const std::vector<CropBox> boxes{{8, 8, 4, 4}};
+  const std::vector<PtrStepSz<float>> views{src.view()};
+  const Device cramped{test::executor().stream, {memory.data(), memory.step() * 4 * side}};
+  CHECK_REFUSED(words, gridCopy(onHost.roi({0, 0, side, side}), dst.view(), exec));
+  CHECK_REFUSED(words, gridCopy(src.view(), maskPtr(dst.view(), onHost.roi({0, 0, side, side})), exec));
+  CHECK_REFUSED(words, gridCopy(cropsPtr(interNearest(edged), boxes.data(), 1, side, side), plane, exec));
+  CHECK_REFUSED(words, gridCopy(raggedPtr(views.data(), 1, side, side), plane, exec));
+  CHECK_REFUSED(words, gridRowFilter(edged, dst.view(), deviceTaps(memory.data(), 3), exec));
+  CHECK_REFUSED(words, gridSeparableFilter(edged, dst.view(), identityTaps(64), identityTaps(64), cramped));
+  CHECK(cudaDeviceSynchronize() == cudaSuccess);
+}
+
+TEST_CASE("what a graph allocates is not taken for host memory") {
+  const cudaStream_t stream = test::executor().stream;
+  const test::Image<float> dst(side, side);
+  const test::Graph graph(stream, [&] {
+    float* data = nullptr;
+    checkCuda(cudaMallocAsync(&data, side * side * sizeof(float), stream), "cudaMallocAsync");
+    gridFill(PtrStepSz(side, side, data), 7.F, stream);
+    gridCopy(PtrStepSz(side, side, data), dst.view(), stream);
+    checkCuda(cudaFreeAsync(data, stream), "cudaFreeAsync");
+  });
+  graph.replay(stream);
+  CHECK_VALUES(dst.read(), test::Values(side, side, 1, 7));
+}
+
+TEST_CASE("scratch on a bare stream outlasts a synchronise, and leaves the application's pool and captures alone") {
+  const test::Image<float> src(test::Values(side, side, 1, 7));
+  const test::Image<float> dst(side, side);
+  const test::Stream other;
+  const auto blur = [&] {
+    gridSeparableFilter(brdReplicate(src.view()), dst.view(), identityTaps(64), identityTaps(64), test::executor());
+  };
+  const auto attribute = [](cudaMemPool_t pool, cudaMemPoolAttr which) {
+    std::uint64_t value = 0;
+    checkCuda(cudaMemPoolGetAttribute(pool, which, &value), "cudaMemPoolGetAttribute");
+    return value;
+  };
+  cudaMemPool_t applications = nullptr;
+  checkCuda(cudaDeviceGetMemPool(&applications, detail::currentGpu("test")), "cudaDeviceGetMemPool");
+  const std::uint64_t usedBefore = attribute(applications, cudaMemPoolAttrUsedMemHigh);
+
+  blur();
+  CHECK(test::Graph(other, blur, cudaStreamCaptureModeGlobal).nodeCount() == 0);
+  CHECK_VALUES(dst.read(), test::Values(side, side, 1, 7));
+  CHECK(attribute(detail::scratchPool("test", 0), cudaMemPoolAttrReservedMemCurrent) > 0);
+  CHECK(attribute(applications, cudaMemPoolAttrUsedMemHigh) == usedBefore);
+  CHECK(attribute(applications, cudaMemPoolAttrReleaseThreshold) == 0);
 }

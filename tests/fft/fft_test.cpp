@@ -102,6 +102,24 @@ TEMPLATE_TEST_CASE("Both transforms match the DFT, in any layout", "[fft]", floa
   }
 }
 
+TEST_CASE("The inverse of a spectrum that no real image has is that of its Hermitian part", "[fft]") {
+  const int rows = GENERATE(1, 5, 32);
+  const int cols = GENERATE(7, 32);
+  const Values any = Random(8).values(rows, cols / 2 + 1, 2, -9, 9);
+  Values hermitian = any;
+  for (const int u : {0, cols % 2 == 0 ? cols / 2 : 0}) {
+    for (int v = 0; v < rows; ++v) {
+      hermitian.at(v, u, 0) = (any.at(v, u, 0) + any.at((rows - v) % rows, u, 0)) / 2;
+      hermitian.at(v, u, 1) = (any.at(v, u, 1) - any.at((rows - v) % rows, u, 1)) / 2;
+    }
+  }
+  const Image<Complex> spectrum(any);
+  const Image<float> image(rows, cols);
+  const InverseFft<Exec> inverse(rows, cols);
+  inverse(consumed(spectrum.view()), image.view(), executor());
+  CHECK_VALUES(dft(scaled(image.read(), inverse.normalization())), hermitian, toleranceFor(hermitian));
+}
+
 TEST_CASE("A plan takes a batch that broadcasts, and one whose items lie side by side", "[fft]") {
   const Values values = Random(2).values(4, 6, 1, -9, 9);
   const Values expected = dft(values);
@@ -209,6 +227,28 @@ TEST_CASE("Two threads share one plan, or make their own", "[fft]") {
 }
 
 #if defined(__CUDACC__)
+TEST_CASE("A plan can be made during a capture, and end before its graph", "[fft]") {
+  const Values values = Random(9).values(6, 131, 1, -9, 9);
+  const Values expected = dft(values);
+  const Image<float> src(values);
+  const Image<Complex> spectrum(expected.rows, expected.cols);
+  const cudaStream_t stream = executor().stream;
+  const auto planAndRun = [&] { ForwardFft<Device>(6, 131)(src.view(), spectrum.view(), stream); };
+  const Graph graph(stream, planAndRun, cudaStreamCaptureModeGlobal);
+  const ForwardFft<Device> other(7, 137);  // would get the memory of a plan that was freed
+  graph.replay(stream);
+  CHECK_VALUES(spectrum.read(), expected, toleranceFor(expected));
+}
+
+TEST_CASE("A plan is refused during the capture of a blocking stream, which goes on", "[fft]") {
+  const Image<float> image(1, 1);
+  const Graph graph(cudaStreamPerThread, [&] {
+    CHECK_REFUSED("during the capture", const ForwardFft<Device> plan(4, 4));
+    gridFill(image.view(), 1.F, cudaStreamPerThread);
+  });
+  CHECK(graph.nodeCount() == 1);
+}
+
 TEST_CASE("A plan that was last used on another stream can be captured", "[fft]") {
   const int cols = GENERATE(32, 131);
   const Image<float> src(Values(8, cols, 1, 1));

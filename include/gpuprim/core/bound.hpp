@@ -17,6 +17,8 @@ struct Arena {
   /// No memory lies this high, so what a rehearsal gets overlaps nothing.
   static constexpr std::uintptr_t rehearsal_address = std::uintptr_t{1} << 61;
 
+  static bool isRehearsed(std::uintptr_t byte) { return byte - rehearsal_address < rehearsal_address; }
+
   std::uintptr_t address = rehearsal_address;
   std::size_t used = 0;
   std::size_t peak = 0;
@@ -35,7 +37,7 @@ struct Bound : Plain {
   mutable Arena* arena = nullptr;
 
   bool rehearses() const {
-    return std::same_as<Plain, ScratchQuery> || (arena != nullptr && arena->address == Arena::rehearsal_address);
+    return std::same_as<Plain, ScratchQuery> || (arena != nullptr && Arena::isRehearsed(arena->address));
   }
 };
 

@@ -6,11 +6,13 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <gpuprim/core/build.hpp>
 #include <gpuprim/core/error.hpp>
 
+#if __has_include(<unistd.h>)
+#include <unistd.h>
+#endif
+
 namespace gpuprim::detail {
-GPUPRIM_PER_BUILD_BEGIN  // Each shared library may have a CUDA runtime of its own.
 
 inline int currentGpu(const char* function) {
   int gpu = 0;
@@ -35,6 +37,40 @@ class RelaxedCapture {
  private:
   cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
 };
+
+/// CUDA knows neither ordinary memory nor what a graph allocates before it runs. Only the first can be read, and a pipe
+/// tells that without a fault.
+inline bool isOrdinaryMemory([[maybe_unused]] const void* address) {
+#if __has_include(<unistd.h>)
+  int ends[2];
+  if (::pipe(ends) != 0) return false;
+  const bool readable = ::write(ends[1], address, 1) == 1;
+  for (const int end : ends) ::close(end);
+  return readable;
+#else
+  return false;
+#endif
+}
+
+/// Refuses memory on which a kernel would fault, which ends the use of the GPU for the whole process.
+inline void checkGpuReaches(const char* function, const char* name, const void* address) {
+  cudaPointerAttributes memory{};
+  checkCuda(cudaPointerGetAttributes(&memory, address), function);
+  if (memory.devicePointer != nullptr) return;
+  if (memory.type == cudaMemoryTypeUnregistered) {
+    if (gpuAttribute(function, cudaDevAttrPageableMemoryAccess) != 0 || !isOrdinaryMemory(address)) return;
+    refuse(function, name, " uses ordinary host memory, which this GPU cannot reach; upload it to a GpuMat, use a "
+           "MappedMat, or pass gpuprim::host");
+  }
+  if (memory.type != cudaMemoryTypeDevice || memory.device == currentGpu(function)) return;
+  // A thread that has not used its GPU yet is told of no access at all.
+  const RelaxedCapture relaxed;
+  checkCuda(cudaFree(nullptr), function);
+  checkCuda(cudaPointerGetAttributes(&memory, address), function);
+  if (memory.devicePointer != nullptr) return;
+  refuse(function, name, " uses memory of GPU ", memory.device, ", but the current one is GPU ", currentGpu(function),
+         "; call cudaSetDevice, or enable peer access");
+}
 
 inline cudaMemPool_t makeScratchPool(const char* function) {
   cudaMemPoolProps properties{};
@@ -97,5 +133,4 @@ class StreamBuffer {
   cudaStream_t stream_ = nullptr;
 };
 
-GPUPRIM_PER_BUILD_END
 }  // namespace gpuprim::detail

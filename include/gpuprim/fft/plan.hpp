@@ -74,7 +74,7 @@ class FftPlan {
  public:
   FftPlan() = default;
 
-  /// For `count` real images of rows x cols. Planning is slow, and allocates: do it once, and outside a capture.
+  /// For `count` real images of rows x cols. Planning is slow, and allocates: do it once.
   FftPlan(int rows, int cols, int count = 1) : real_{rows, cols, count} {
     checkSize(name, "the plan", rows, cols, count);
     if (isEmpty(real_)) return;
@@ -103,7 +103,8 @@ class FftPlan {
                   "cuda::std::complex<Real>; evaluate anything else with gridCopy first");
     static_assert(forward || Writable<Src, Complex>,
                   "gpuprim: an inverse FFT overwrites its input, and this one is read-only; pass a copy");
-    checkCall<Exec, Out>(name, src, dst, checkedResult(src));
+    checkReach<Exec, Src, Dst>();
+    checkCall<E, Out>(name, src, dst, checkedResult(src));
     if (isEmpty(real_)) return;
     if (engine_ == nullptr) refuse(name, "the plan has been moved from");
     checkApart(name, {"src", src}, {"dst", dst});
@@ -191,7 +192,7 @@ class FftPlan {
 }  // namespace detail
 
 /// Real images of rows x cols to their half spectra of rows x (cols / 2 + 1), unnormalised. A plan can be moved, not
-/// copied, and can serve several threads and streams at once. It must outlive the work and the graphs that use it.
+/// copied, and can serve several threads and streams at once.
 template <FftExecutor Exec, FftReal Real = float>
 class ForwardFft : public detail::FftPlan<Exec, Real, detail::FftDirection::forward> {
  public:

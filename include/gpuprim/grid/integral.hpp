@@ -38,9 +38,6 @@ constexpr auto integralSum() {
     using Sum = typename ItemOf<Dst>::value_type;
     static_assert(sizeof(ChannelOf<Sum>) >= 4 && CastableTo<ValueOf<Src>, Sum>,
                   "gpuprim: give the table the source's channels, as 32 or 64-bit integers, float or double");
-    static_assert(!std::integral<ChannelOf<Sum>> || std::integral<ChannelOf<ValueOf<Src>>>,
-                  "gpuprim: a table of integers would round each value before it is added; use a table of float or "
-                  "double, or say so with castPtr<int>(src)");
     return Sum{};
   } else {
     return MakeVec<WideOf<ChannelOf<ValueOf<Src>>>, channel_count<ValueOf<Src>>>{};

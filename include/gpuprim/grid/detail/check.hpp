@@ -2,9 +2,10 @@
 #pragma once
 
 #include <gpuprim/core/bound.hpp>
-#include <gpuprim/core/error.hpp>
+#include <gpuprim/core/device.hpp>
 #include <gpuprim/core/overlap.hpp>
 #include <gpuprim/ptr2d/detail/adaptor.hpp>
+#include <initializer_list>
 #include <type_traits>
 
 namespace gpuprim::detail {
@@ -74,6 +75,10 @@ class Argument {
   void (*visit_)(const void*, Rect, FootprintVisitor);
 };
 
+using Arguments = std::initializer_list<Argument>;
+
+GPUPRIM_HD bool isEmpty(Extent extent) { return extent.rows <= 0 || extent.cols <= 0 || extent.count <= 0; }
+
 /// Refuses an argument with an impossible size, step or alignment.
 [[gnu::noinline]] inline void checkArgument(const char* function, Argument argument) {
   checkSize(function, argument.name, argument.extent.rows, argument.extent.cols, argument.extent.count);
@@ -84,6 +89,23 @@ class Argument {
 template <Images P>
 void checkArgument(const char* function, const char* name, const P& images) {
   checkArgument(function, {name, images});
+}
+
+[[gnu::noinline]] inline void checkGpuReaches(const char* function, Argument argument) {
+  argument.region = {};
+  argument.visit([&](const Footprint& memory) {
+    if (isEmpty({memory.rows, memory.cols, memory.count})) return;
+    if (Arena::isRehearsed(reinterpret_cast<std::uintptr_t>(memory.data))) return;
+    checkGpuReaches(function, argument.name, memory.data);
+  });
+}
+
+/// What checkReach cannot tell from the types: refuses memory that the executor turns out not to reach.
+template <Executor Exec>
+void checkMemory([[maybe_unused]] const char* function, [[maybe_unused]] Arguments arguments) {
+  if constexpr (DeviceExecutor<Exec>) {
+    for (const Argument& argument : arguments) checkGpuReaches(function, argument);
+  }
 }
 
 /// Whether a source may be the destination itself, as it may when each result needs only the element under it.
@@ -133,8 +155,6 @@ enum class InPlace { refused, allowed };
   });
 }
 
-GPUPRIM_HD bool isEmpty(Extent extent) { return extent.rows <= 0 || extent.cols <= 0 || extent.count <= 0; }
-
 /// Whether a body stays inside each item of a ragged batch.
 enum class Sizes { uniform, ragged };
 
@@ -146,6 +166,7 @@ void checkCall(const char* function, const Src& src, const Dst& dst, Extent resu
   checkWritable<Dst, Value>();
   checkArgument(function, "src", src);
   checkDestination(function, {"dst", dst}, result);
+  if (!isEmpty(result)) checkMemory<Exec>(function, {{"src", src}, {"dst", dst}});
 }
 
 }  // namespace gpuprim::detail

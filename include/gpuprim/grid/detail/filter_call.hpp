@@ -20,11 +20,14 @@ constexpr auto filterPolicyFor() {
   return ResolvedPolicy<FilterPolicy, Policy, Tuning<ValueOf<Src>, Taps, RealOf<ValueOf<Src>, TapForms...>>>{};
 }
 
-template <class Taps, Images Dst>
+template <Executor Exec, class Taps, Images Dst>
 void checkTapMemory(const char* function, const char* name, const Taps& taps, const Dst& dst) {
-  const auto memory = taps.memory();
-  checkArgument(function, name, memory);
-  checkApart(function, {name, memory}, {"dst", dst});
+  if constexpr (std::is_pointer_v<decltype(taps.values)>) {
+    const auto memory = taps.memory();
+    checkArgument(function, name, memory);
+    checkApart(function, {name, memory}, {"dst", dst});
+    checkMemory<Exec>(function, {{name, memory}});
+  }
 }
 
 template <class Policy, std::floating_point Real, Readable Src, Images Dst, class Taps, Executor Exec>
@@ -38,7 +41,7 @@ void filter(const char* function, const Src& src, const Dst& dst, const Taps& ta
   checkCall<Exec, MakeVec<Real, channel_count<ValueOf<Src>>>, Sizes::ragged>(function, src, dst, extentOf(src));
   if (isEmpty(extentOf(dst))) return;
   checkApart(function, {"src", src, taps.inputsOf(wholeOf(src))}, {"dst", dst});
-  checkTapMemory(function, "taps", taps, dst);
+  checkTapMemory<Exec>(function, "taps", taps, dst);
   launchStencil<Policy, Real>(function, src, dst, taps, executor);
 }
 
@@ -78,8 +81,8 @@ void filterSeparably(const Src& src, const Dst& dst, const RowForm& rowForm, con
     checkCall<Exec, MakeVec<Real, channel_count<ValueOf<Src>>>, Sizes::ragged>(function, src, dst, extentOf(src));
     if (isEmpty(extentOf(dst))) return;
     checkApart(function, {"src", src, rowTaps.inputsOf(columnTaps.inputsOf(wholeOf(src)))}, {"dst", dst});
-    checkTapMemory(function, "rowTaps", rowTaps, dst);
-    checkTapMemory(function, "columnTaps", columnTaps, dst);
+    checkTapMemory<Exec>(function, "rowTaps", rowTaps, dst);
+    checkTapMemory<Exec>(function, "columnTaps", columnTaps, dst);
     run(rowTaps, columnTaps);
   };
 

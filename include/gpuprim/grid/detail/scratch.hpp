@@ -8,11 +8,8 @@
 #include <gpuprim/core/device.hpp>
 #include <gpuprim/grid/detail/check.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
-#include <initializer_list>
 
 namespace gpuprim::detail {
-
-using Arguments = std::initializer_list<Argument>;
 
 inline void* checkedWorkspace(const char* function, Workspace workspace, std::size_t bytes, Arguments arguments) {
   if (workspace.bytes < bytes) {
@@ -85,7 +82,10 @@ class ScratchScope {
 
  private:
   void* provide(const char* function, std::size_t bytes, Arguments arguments) {
-    if (executor_.workspace.data != nullptr) return checkedWorkspace(function, executor_.workspace, bytes, arguments);
+    if (executor_.workspace.data != nullptr) {
+      if constexpr (DeviceExecutor<Plain>) checkGpuReaches(function, "the workspace", executor_.workspace.data);
+      return checkedWorkspace(function, executor_.workspace, bytes, arguments);
+    }
     if constexpr (DeviceExecutor<Plain>) {
       return memory_.allocate(function, bytes, executor_.stream);
     } else {
