@@ -149,15 +149,16 @@ TEST_CASE("a CUDA failure becomes a CudaError, and does not linger", "[large]") 
 TEST_CASE("ordinary host memory is refused before a launch, in a capture too") {
   if (detail::gpuAttribute("test", cudaDevAttrPageableMemoryAccess) != 0) SKIP("this GPU reaches all host memory");
   constexpr const char* words = "uses ordinary host memory";
-  HostMat<float> memory(4 * side, 4 * side);
+  HostMat<float> memory(16 * side, 16 * side);
   const PtrStepSz<float> onHost = memory;
   const test::Image<float> src(test::Values(side, side));
+  const test::AnyImage from(test::Format::of<float>(), {side, side});
   const auto refuseAll = [&] {
-    for (const test::Primitive& primitive : test::primitives()) {
+    for (const test::Primitive& primitive : test::floatPrimitives()) {
       CAPTURE(primitive.name);
       const test::Size size = primitive.resultSize({side, side});
-      const PtrStepSz<float> result(size.rows, size.cols, memory.data());
-      CHECK_REFUSED(words, primitive.call(splitRows(src.view(), 1), splitRows(result, 1), exec));
+      const test::Planes to{reinterpret_cast<std::byte*>(memory.data()), size, primitive.to.bytes(size.cols)};
+      CHECK_REFUSED(words, primitive.call(from.planes(), to, exec));
     }
   };
   refuseAll();
@@ -168,7 +169,7 @@ TEST_CASE("ordinary host memory is refused before a launch, in a capture too") {
   const auto plane = splitRows(dst.view(), 1);
   const std::vector<CropBox> boxes{{8, 8, 4, 4}};
   const std::vector<PtrStepSz<float>> views{src.view()};
-  const Device cramped{test::executor().stream, {memory.data(), memory.step() * 4 * side}};
+  const Device cramped{test::executor().stream, {memory.data(), memory.step() * 16 * side}};
   CHECK_REFUSED(words, gridCopy(onHost.roi({0, 0, side, side}), dst.view(), exec));
   CHECK_REFUSED(words, gridCopy(src.view(), maskPtr(dst.view(), onHost.roi({0, 0, side, side})), exec));
   CHECK_REFUSED(words, gridCopy(cropsPtr(interNearest(edged), boxes.data(), 1, side, side), plane, exec));

@@ -43,6 +43,8 @@ void workspace(Floats src, Floats dst, const std::vector<float>& taps, void* mem
 #include "docs/contracts.md.1"
 }
 
+#include "docs/contracts.md.2"
+
 struct PhasedBody {
   struct Shared {};
 

@@ -64,7 +64,8 @@ cudaError_t cudaGetDevice(int* index) {
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int index) {
-  *value = static_cast<int>(attribute == cudaDevAttrMemoryPoolsSupported ? gpu(index).hasPools : gpu(index).reachesHost);
+  *value =
+      static_cast<int>(attribute == cudaDevAttrMemoryPoolsSupported ? gpu(index).hasPools : gpu(index).reachesHost);
   return cudaSuccess;
 }
 

@@ -59,7 +59,8 @@ inline void checkGpuReaches(const char* function, const char* name, const void* 
   if (memory.devicePointer != nullptr) return;
   if (memory.type == cudaMemoryTypeUnregistered) {
     if (gpuAttribute(function, cudaDevAttrPageableMemoryAccess) != 0 || !isOrdinaryMemory(address)) return;
-    refuse(function, name, " uses ordinary host memory, which this GPU cannot reach; upload it to a GpuMat, use a "
+    refuse(function, name,
+           " uses ordinary host memory, which this GPU cannot reach; upload it to a GpuMat, use a "
            "MappedMat, or pass gpuprim::host");
   }
   if (memory.type != cudaMemoryTypeDevice || memory.device == currentGpu(function)) return;

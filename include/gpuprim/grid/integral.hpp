@@ -100,7 +100,8 @@ GPUPRIM_HD ValueOf<Table> boxSum(const Table& table, Rect box) {
   const int right = edge(std::int64_t{box.x} + box.width, left, table.cols);
   const int bottom = edge(std::int64_t{box.y} + box.height, top, table.rows);
   return detail::wrapTo<ValueOf<Table>>(mapChannels([](auto a, auto b, auto c, auto d) { return (a - b) - (c - d); },
-                                                    at(bottom, right), at(bottom, left), at(top, right), at(top, left)));
+                                                    at(bottom, right), at(bottom, left), at(top, right),
+                                                    at(top, left)));
 }
 
 }  // namespace gpuprim
