@@ -11,15 +11,15 @@ namespace {
 using Planes = BatchPtr<PtrStepSz<float>>;
 constexpr std::size_t image_bytes = 4 * 32 * sizeof(float);
 
-/// Copies `src` to `dst`, and back and forth through `depth` nested calls that hold a scratch image each.
+/// Copies an image, and back and forth through `depth` nested calls that hold a scratch image each.
 template <class Exec>
-void relay(const Planes& src, const Planes& dst, int depth, const Exec& executor) {
-  if (depth == 0) return gridCopy(src, dst, executor);
-  detail::withScratch("relay", {{"src", src}, {"dst", dst}}, executor, [&] {
-    const Planes held = detail::scratchImages<float>("relay", detail::extentOf(src), executor);
-    gridCopy(src, dst, executor);
-    relay(dst, held, depth - 1, executor);
-    relay(held, dst, depth - 1, executor);
+void relay(const Planes& from, const Planes& to, int depth, const Exec& executor) {
+  if (depth == 0) return gridCopy(from, to, executor);
+  detail::withScratch("relay", {{"src", from}, {"dst", to}}, executor, [&] {
+    const Planes held = detail::scratchImages<float>("relay", detail::extentOf(from), executor);
+    gridCopy(from, to, executor);
+    relay(to, held, depth - 1, executor);
+    relay(held, to, depth - 1, executor);
   });
 }
 

@@ -70,7 +70,8 @@ struct MessagePart {
 
   template <class Part>
   explicit MessagePart(const Part* part)
-      : value(part), spell([](const void* erased) { return text(*static_cast<const Part*>(erased)); }) {}
+      : value(static_cast<const void*>(part)),
+        spell([](const void* erased) { return text(*static_cast<const Part*>(erased)); }) {}
 };
 
 /// Throws InvalidArgument with the message "gpuprim::<function>: <parts>".
