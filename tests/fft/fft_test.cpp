@@ -227,17 +227,25 @@ TEST_CASE("Two threads share one plan, or make their own", "[fft]") {
 }
 
 #if defined(__CUDACC__)
-TEST_CASE("A plan can be made during a capture, and end before its graph", "[fft]") {
+TEST_CASE("A plan can end before its graph", "[fft]") {
   const Values values = Random(9).values(6, 131, 1, -9, 9);
   const Values expected = dft(values);
   const Image<float> src(values);
   const Image<Complex> spectrum(expected.rows, expected.cols);
   const cudaStream_t stream = executor().stream;
-  const auto planAndRun = [&] { ForwardFft<Device>(6, 131)(src.view(), spectrum.view(), stream); };
-  const Graph graph(stream, planAndRun, cudaStreamCaptureModeGlobal);
+  auto plan = std::make_unique<ForwardFft<Device>>(6, 131);
+  const Graph graph(stream, [&] { (*plan)(src.view(), spectrum.view(), stream); });
+  plan.reset();
   const ForwardFft<Device> other(7, 137);  // would get the memory of a plan that was freed
   graph.replay(stream);
   CHECK_VALUES(spectrum.read(), expected, toleranceFor(expected));
+}
+
+TEST_CASE("A plan that is made during a capture names it", "[fft]") {
+  const auto mode = GENERATE(cudaStreamCaptureModeGlobal, cudaStreamCaptureModeThreadLocal);
+  const int cols = GENERATE(32, 131);
+  CHECK_REFUSED("during the capture", const Graph graph(exec.stream, [&] { ForwardFft<Device>(6, cols); }, mode));
+  CHECK(cudaGetLastError() == cudaSuccess);
 }
 
 TEST_CASE("A plan is refused during the capture of a blocking stream, which goes on", "[fft]") {

@@ -100,13 +100,10 @@ class FftEngine<Device, Real, Direction> {
   static constexpr std::size_t alignment = 2 * sizeof(Real);
 
   explicit FftEngine(Extent real) {
-    // Planning uses the default stream, which would end the capture of any stream that waits for that one.
+    // The first finds the capture of a blocking stream, and leaves it intact. Any other shows only by failing.
     cudaStreamCaptureStatus capture{};
-    if (cudaStreamIsCapturing(cudaStreamLegacy, &capture) == cudaErrorStreamCaptureImplicit) {
-      static_cast<void>(cudaGetLastError());
-      refuse(function, "a plan cannot be made during the capture of a blocking stream; make it before the capture");
-    }
-    const RelaxedCapture relaxed;
+    checkNoCapture(cudaStreamIsCapturing(cudaStreamLegacy, &capture));
+    checkNoCapture(cudaStreamSynchronize(cudaStreamLegacy));
     CapturedHandles::instance().dropUnused();
     gpu_ = currentGpu(name);
     handle_ = std::make_shared<CufftHandle>(name);
@@ -117,9 +114,10 @@ class FftEngine<Device, Real, Direction> {
     // A work area inside the plan would be shared by all streams.
     checkCufft(cufftSetAutoAllocation(handle_->get(), 0), name);
     // Without embeddings the layout is packed, and strides and distances are ignored.
-    checkCufft(cufftMakePlanMany64(handle_->get(), rank, sides + 2 - rank, nullptr, 1, 1, nullptr, 1, 1, type,
-                                   real.count, &workBytes_),
-               name);
+    const cufftResult planned = cufftMakePlanMany64(handle_->get(), rank, sides + 2 - rank, nullptr, 1, 1, nullptr, 1,
+                                                    1, type, real.count, &workBytes_);
+    if (planned != CUFFT_SUCCESS) checkNoCapture(cudaDeviceSynchronize());  // a relaxed capture gets this far
+    checkCufft(planned, name);
     // Planning may still be filling its tables on the default stream, which non-blocking streams do not wait for.
     checkCuda(cudaStreamSynchronize(cudaStreamLegacy), name);
   }
@@ -155,6 +153,14 @@ class FftEngine<Device, Real, Direction> {
   static constexpr bool single = std::same_as<Real, float>;
   static constexpr const char* function = forward ? "ForwardFft" : "InverseFft";
   static constexpr const char* name = forward ? "gpuprim::ForwardFft" : "gpuprim::InverseFft";
+
+  static void checkNoCapture(cudaError_t status) {
+    if (status != cudaErrorStreamCaptureImplicit && status != cudaErrorStreamCaptureUnsupported) {
+      return checkCuda(status, name);
+    }
+    static_cast<void>(cudaGetLastError());
+    refuse(function, "a plan cannot be made during the capture of a graph; make it before the capture begins");
+  }
 
   cufftResult execute(void* in, void* out) const {
     if constexpr (forward && single) {

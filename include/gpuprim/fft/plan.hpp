@@ -74,7 +74,7 @@ class FftPlan {
  public:
   FftPlan() = default;
 
-  /// For `count` real images of rows x cols. Planning is slow, and allocates: do it once.
+  /// For `count` real images of rows x cols. Planning is slow, and allocates: do it once, and outside a capture.
   FftPlan(int rows, int cols, int count = 1) : real_{rows, cols, count} {
     checkSize(name, "the plan", rows, cols, count);
     if (isEmpty(real_)) return;
