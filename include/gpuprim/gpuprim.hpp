@@ -1,6 +1,9 @@
 // All of gpuprim that needs only the CUDA toolkit's headers. Single headers compile faster.
 #pragma once
 
+#include <gpuprim/block/collect.hpp>
+#include <gpuprim/block/tile.hpp>
+#include <gpuprim/block/window.hpp>
 #include <gpuprim/functional/arithmetic.hpp>
 #include <gpuprim/functional/cast.hpp>
 #include <gpuprim/functional/color.hpp>

@@ -51,7 +51,7 @@ struct PhasedBody {
   GPUPRIM_HD void loadTile(int /*thread*/, Shared& /*shared*/) const {}
   GPUPRIM_HD void storeTile(int /*thread*/, Shared& /*shared*/) const {}
 
-  GPUPRIM_HD void operator()(const gp::detail::HostBlock<32>& block, Shared& shared) const {
+  GPUPRIM_HD void operator()(const gp::ThreadBlock<32>& block, Shared& shared) const {
 #include "docs/contributing.md.1"
   }
 };

@@ -23,7 +23,7 @@ struct Device {
   Workspace workspace{};
 };
 
-/// The order in which the host runs the threads of a block. Correct code gives the same result in both.
+/// The order in which the host runs the blocks, and the threads of each. Correct code gives the same result in both.
 enum class ThreadOrder { ascending, descending };
 
 /// Runs the GPU's tile code on the CPU, and returns when it is done. Uses OpenMP where that is enabled.

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <cstring>
 #include <exception>
-#include <gpuprim/core/block.hpp>
+#include <gpuprim/block/block.hpp>
 #include <gpuprim/core/bound.hpp>
 #include <gpuprim/core/buffer.hpp>
 #include <gpuprim/core/error.hpp>
@@ -19,11 +19,6 @@
 
 GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
-
-inline constexpr int max_block_threads = 1024;
-
-/// What a block gets on sm_75, the smallest GPU that we support. So a policy that compiles launches everywhere.
-inline constexpr int max_shared_bytes = 64 * 1024;
 
 /// What one block does: `body(block, shared)`, written as phases.
 template <class Body>
@@ -99,11 +94,13 @@ void runOn(const Host& executor, const char* function, const Body& body, TileOrd
     std::byte* shared = sharedMemory.data() + stride * static_cast<std::size_t>(worker);
     const auto firstTileOf = [&](std::int64_t w) { return static_cast<int>(w * tiles.count() / workers); };
     try {
-      for (int tile = firstTileOf(worker), end = firstTileOf(worker + 1); tile < end; ++tile) {
-        // All ones is NaN, so that a read of what no thread wrote shows in the result.
-        std::memset(shared, 0xFF, sharedBytes);
-        body(HostBlock<Body::threads>{tiles[tile], executor.order}, *reinterpret_cast<typename Body::Shared*>(shared));
-      }
+    for (int tile = firstTileOf(worker), end = firstTileOf(worker + 1); tile < end; ++tile) {
+      // All ones is NaN, so that a read of what no thread wrote shows in the result.
+      std::memset(shared, 0xFF, sharedBytes);
+      const bool reversed = executor.order == ThreadOrder::descending;
+      body(ThreadBlock<Body::threads>{tiles[reversed ? tiles.count() - 1 - tile : tile], {0, reversed}},
+           *reinterpret_cast<typename Body::Shared*>(shared));
+    }
     } catch (...) {
 #if defined(_OPENMP)
 #pragma omp critical(gpuprim_failure)
@@ -119,7 +116,7 @@ void runOn(const Host& executor, const char* function, const Body& body, TileOrd
 template <Launchable Body>
 __global__ void __launch_bounds__(Body::threads) runTiles(const __grid_constant__ Body body, const TileOrder tiles) {
   extern __shared__ __align__(128) unsigned char gpuprimSharedMemory[];
-  const DeviceBlock<Body::threads> block{tiles[static_cast<int>(blockIdx.x)]};
+  const ThreadBlock<Body::threads> block{tiles[static_cast<int>(blockIdx.x)], {static_cast<int>(threadIdx.x)}};
   if constexpr (!requires { requires Body::awaits_predecessor; }) awaitPredecessor<Body>();
   body(block, *reinterpret_cast<typename Body::Shared*>(gpuprimSharedMemory));
 }

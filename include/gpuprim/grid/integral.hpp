@@ -38,7 +38,11 @@ constexpr auto integralSum() {
     using Sum = typename ItemOf<Dst>::value_type;
     static_assert(sizeof(ChannelOf<Sum>) >= 4 && CastableTo<ValueOf<Src>, Sum>,
                   "gpuprim: give the table the source's channels, as 32 or 64-bit integers, float or double");
-    return Sum{};
+    // Where the table's type would round the values, they are summed in double, and rounded once at the store.
+    using Value = ChannelOf<ValueOf<Src>>;
+    constexpr bool holds_values =
+        std::integral<ChannelOf<Sum>> ? std::integral<Value> : sizeof(ExactReal<Value>) <= sizeof(ChannelOf<Sum>);
+    return std::conditional_t<holds_values, Sum, MakeVec<double, channel_count<Sum>>>{};
   } else {
     return MakeVec<WideOf<ChannelOf<ValueOf<Src>>>, channel_count<ValueOf<Src>>>{};
   }
@@ -76,7 +80,7 @@ void integral(const Src& src, const Dst& dst, const Exec& executor) {
 GPUPRIM_PER_BUILD_BEGIN
 
 /// `dst(y, x)` is the sum of `src` above y and left of x, so `dst` is one row and one column larger, and both start
-/// with zeros. The sums have the type of `dst`. Integer ones wrap rather than saturate, which keeps `boxSum` right.
+/// with zeros. Integer tables wrap rather than saturate, which keeps `boxSum` right.
 template <class Policy = DefaultIntegralPolicy, Readable Src, Images Dst, Executor Exec,
           class Sum = decltype(detail::integralSum<Src, Dst>()),
           class Resolved = detail::ResolvedPolicy<IntegralPolicy, Policy, IntegralTuning<Sum>>>

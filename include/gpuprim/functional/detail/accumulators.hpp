@@ -72,10 +72,20 @@ struct PlainTerm {
   }
 };
 
+/// How an accumulator loses digits over many values. Those that do not say lose few or none.
+enum class Rounding { slight, floatSum, unknown };
+
+template <class Accumulator>
+inline constexpr Rounding rounding_of = [] {
+  if constexpr (requires { Accumulator::rounding; }) return Accumulator::rounding;
+  return Rounding::slight;
+}();
+
 /// Sums `Term::of<Number>(value)`. If a packet's terms fit 32 bits, they are added up in those first.
 template <Pixel T, class Term, Scalar Wide, bool SmallTerms>
 struct TermSum {
   using State = decltype(Term::template of<Wide>(T{}));
+  static constexpr Rounding rounding = std::same_as<Wide, float> ? Rounding::floatSum : Rounding::slight;
 
   GPUPRIM_HD static State start() { return State{}; }
   GPUPRIM_HD static void add(State& sum, const T& value, int /*y*/, int /*x*/) {
@@ -321,6 +331,8 @@ struct ExtremesOf {
 template <class Result, class Op>
 struct UserAccumulator {
   using State = Result;
+  static constexpr Rounding rounding =
+      requires { requires std::integral<ChannelOf<Result>>; } ? Rounding::slight : Rounding::unknown;
 
   Result identity;
   Op op;
@@ -348,6 +360,7 @@ struct Unfinished : Accumulator {
 template <class Accumulator>
 struct Merging {
   using State = typename Accumulator::State;
+  static constexpr Rounding rounding = rounding_of<Accumulator>;
 
   Accumulator inner;
 

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <gpuprim/grid/detail/thread_runs.hpp>
+#include <gpuprim/block/runs.hpp>
+#include <gpuprim/grid/detail/bands.hpp>
 #include <gpuprim/ptr2d/detail/adaptor.hpp>
 #include <gpuprim/ptr2d/patches.hpp>
 #include <numeric>
@@ -90,8 +91,7 @@ class Col2imTile {
 
   TileGrid grid() const { return runs_.grid(countOf(src_)); }
 
-  template <class Block>
-  GPUPRIM_HD void operator()(const Block& block, Shared& /*shared*/) const {
+  GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& /*shared*/) const {
     const auto& src = itemOf(src_, block.item);
     runs_.forEach(block, [&](int line, int x) {
       if constexpr (planar) {
@@ -125,17 +125,13 @@ class Col2imTile {
       Array<Sum, side> rowSums{};
       GPUPRIM_NO_UNROLL
       for (int left = 0; left < xs.count; left += side) {
-        // Taps past the last load it again, because a branch would make the loads wait for each other.
-        Array<Sum, side * side> loaded;
-        GPUPRIM_UNROLL
-        for (int n = 0; n < side * side; ++n) {
+        const auto loaded = loadAll<side * side>([&](int n) {
           const int i = lesser(top + n / side, ys.count - 1);
           const int j = lesser(left + n % side, xs.count - 1);
-          loaded[n] = saturate_cast<Sum>(
+          return saturate_cast<Sum>(
               load((ys.firstPatch - i * down_.patchStep()) * patchCols_ + xs.firstPatch - j * across_.patchStep(),
                    (ys.firstTap + i * down_.tapStep()) * kernelCols_ + xs.firstTap + j * across_.tapStep()));
-        }
-        issueLoads();
+        });
         GPUPRIM_UNROLL
         for (int n = 0; n < side * side; ++n) addIf(left + n % side < xs.count, rowSums[n / side], loaded[n]);
       }
@@ -158,7 +154,7 @@ class Col2imTile {
   int patchCols_;
   FastDivisor channels_;
   FastDivisor rows_;
-  ThreadRuns<threads> runs_;
+  Bands<threads> runs_;
 };
 
 }  // namespace gpuprim::detail

@@ -1,156 +1,98 @@
 #pragma once
 
-#include <gpuprim/core/launch.hpp>
+#include <gpuprim/block/runs.hpp>
 #include <gpuprim/grid/detail/bands.hpp>
-#include <gpuprim/grid/detail/edges.hpp>
 #include <gpuprim/ptr2d/detail/adaptor.hpp>
-#include <gpuprim/util/array.hpp>
-#include <gpuprim/util/integer.hpp>
 
 GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
-/// Numbers an image's packets row by row and gives each block a run of them, so that narrow images fill a block too.
+/// Gives each block a share of the image's runs. It moves them as packets, except near the ends of rows.
 template <class Policy, Readable Src, Images Dst>
 class CopyTile {
  public:
   static constexpr int threads = Policy::threads;
   using Shared = NoShared;
 
-  CopyTile(const Src& src, const Dst& dst) : src_(src), dst_(dst), bands_(dst.rows, divideUp(int{dst.cols}, length)) {}
+  CopyTile(const Src& src, const Dst& dst) : src_(src), dst_(dst), runs_(dst.rows, divideUp(int{dst.cols}, length)) {}
 
-  TileGrid grid() const { return {bands_.blocksPerBand(tile_packets), bands_.count(), countOf(dst_)}; }
+  TileGrid grid() const { return runs_.grid(countOf(dst_)); }
 
-  template <class Block>
-  GPUPRIM_HD void operator()(const Block& block, Shared& /*shared*/) const {
+  GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& /*shared*/) const {
     const auto& src = itemOf(src_, block.item);
     const auto& dst = itemOf(dst_, block.item);
-    const int rows = ragged ? lesser(int{src.rows}, int{dst.rows}) : dst.rows;
     const int cols = ragged ? lesser(int{src.cols}, int{dst.cols}) : dst.cols;
-    const int first = block.x * tile_packets;
-    const Run run{bands_.perLine(), cols, bands_.firstLine(block.y), first, bands_.places(block.y, rows) - first};
-    if (run.packets <= 0) return;
+    const Share share = runs_.shareOf(block, ragged ? lesser(int{src.rows}, int{dst.rows}) : dst.rows);
+    if (share.count <= 0) return;
     block.phase([&](int thread) {
       if constexpr (length > 1) {
-        if (run.cols >= length && packetsAligned<length>(src) && packetsAligned<length>(dst)) {
-          return copyPackets(src, dst, run, thread);
-        }
+        const auto inPackets = [&](auto runs) {
+          if (runs.end(cols) <= runs.begin) return false;
+          copyPackets(runs, src, dst, share, cols, thread);
+          if (runs.end(cols) != cols) copyRowEnds(runs, src, dst, share, cols, thread);
+          return true;
+        };
+        if (tryPackets<length, Src, Dst>(packetsAligned<length>(src) && packetsAligned<length>(dst), inPackets)) return;
       }
-      if constexpr (length > 1 && has_narrow_elements<Src, Dst>) {
-        if (run.cols >= 4 * greater(length, unaligned_margin)) return copyUnaligned(src, dst, run, thread);
-      }
-      copyElements(src, dst, run, thread);
+      copyElements(src, dst, share, cols, thread);
     });
   }
 
  private:
-  using Value = ValueOf<Src>;
   static constexpr int length =
       lesser(packet_length<largest_element_bytes<Src>>, store_length<largest_element_bytes<Dst>>);
   static constexpr bool ragged = Ragged<Src> || Ragged<Dst>;
   static constexpr int per_thread = Policy::packets_per_thread;
-  static constexpr int tile_packets = threads * per_thread;
+  using Share = typename Bands<threads * per_thread>::Share;
 
-  /// The packets of a band from this block's first on.
-  struct Run {
-    const FastDivisor& packetsPerRow;
-    int cols;
-    int top;
-    int first;
-    int packets;
-
-    /// Where a packet starts. Numbers past the end give the last packet, so that loads need no branch.
-    GPUPRIM_HD Position operator[](int packet) const {
-      const Division place = packetsPerRow.divide(first + lesser(packet, packets - 1));
-      return {top + place.quotient, place.remainder * length};
-    }
-  };
-
-  template <Source In, Images Out>
-  GPUPRIM_HD static void copyPackets(const In& src, const Out& dst, const Run& run, int thread) {
-    const int wholeCols = alignDown(run.cols, length);
-    Array<Packet<Value, length>, per_thread> loaded;
-    GPUPRIM_UNROLL
-    for (int i = 0; i < per_thread; ++i) {
-      const Position at = run[thread + i * threads];
-      loaded[i] = loadPacket<length>(src, at.y, lesser(at.x, wholeCols - length));
-    }
-    issueLoads();
-    GPUPRIM_UNROLL
-    for (int i = 0; i < per_thread; ++i) {
-      const Position at = run[thread + i * threads];
-      if (thread + i * threads < run.packets && at.x < wholeCols) storePacket(dst, at.y, at.x, loaded[i]);
-    }
-    if (wholeCols != run.cols) copyRowEnds(src, dst, run, thread);
-  }
-
-  /// The partial packets at the ends of the run's rows, one element per thread.
-  template <Source In, Images Out>
-  GPUPRIM_HD static void copyRowEnds(const In& src, const Out& dst, const Run& run, int thread) {
-    const int wholeCols = alignDown(run.cols, length);
-    const int top = run[0].y + (run[0].x > wholeCols ? 1 : 0);
-    const Position last = run[tile_packets - 1];
-    const int rowEnds = last.y - top + (last.x >= wholeCols ? 1 : 0);
-    GPUPRIM_NO_UNROLL
-    for (int i = thread; i < rowEnds * length; i += threads) {
-      const int y = top + i / length;
-      const int x = wholeCols + i % length;
-      if (x < run.cols) store(dst, y, x, src(y, x));
-    }
-  }
-
-  template <Source In, Images Out>
-  GPUPRIM_HD static void copyUnaligned(const In& src, const Out& dst, const Run& run, int thread) {
-    const auto gather = [&](Position at) {
-      return makePacket<length>([&](int j) { return src(at.y, lesser(at.x + j, run.cols - 1)); });
+  template <class Way, Source In, Images Out>
+  GPUPRIM_HD static void copyPackets(Way /*runs*/, const In& src, const Out& dst, const Share& share, int cols,
+                                     int thread) {
+    const auto placeOf = [&](int i) { return share[lesser(thread + i * threads, share.count - 1)]; };
+    const auto nearest = [&](int x) {
+      return lesser(Way::begin > 0 ? greater(x, Way::begin) : x, Way::end(cols) - length);
     };
-    // Packets at the edges are loaded from further in, because a branch would make the loads wait for each other.
-    constexpr bool in_words = has_narrow_elements<In> && LoadsUnaligned<In, length>;
-    const auto clearOf = [&](int x) { return clamp(x, unaligned_margin, run.cols - length - unaligned_margin); };
-    Array<Packet<Value, length>, per_thread> loaded;
+    const auto loaded =
+        loadAll<per_thread>([&](int i) { return Way::load(src, placeOf(i).y, nearest(placeOf(i).x * length)); });
     GPUPRIM_UNROLL
     for (int i = 0; i < per_thread; ++i) {
-      const Position at = run[thread + i * threads];
-      loaded[i] = in_words ? loadPacket<length, Aligned::no>(src, at.y, clearOf(at.x)) : gather(at);
+      const int x = placeOf(i).x * length;
+      if (thread + i * threads < share.count && x == nearest(x)) Way::store(dst, placeOf(i).y, x, loaded[i]);
     }
-    issueLoads();
-    GPUPRIM_UNROLL
-    for (int i = 0; i < per_thread; ++i) {
-      const Position at = run[thread + i * threads];
-      if (thread + i * threads >= run.packets || at.x >= run.cols) continue;
-      if (in_words && at.x != clearOf(at.x)) loaded[i] = gather(at);
-      storeRun(dst, at.y, at.x, loaded[i], run.cols);
+  }
+
+  /// The runs of the share that packets cannot reach, one element per thread.
+  template <class Way, Source In, Images Out>
+  GPUPRIM_HD static void copyRowEnds(Way /*runs*/, const In& src, const Out& dst, const Share& share, int cols,
+                                     int thread) {
+    constexpr int per_row = Way::begin + Way::margin + length;
+    const Position first = share[0];
+    const Position last = share[share.count - 1];
+    GPUPRIM_NO_UNROLL
+    for (int i = thread; i < (last.y - first.y + 1) * per_row; i += threads) {
+      const int y = first.y + i / per_row;
+      const int x = i % per_row + (i % per_row < Way::begin ? 0 : Way::end(cols) - Way::begin);
+      const bool own = (y > first.y || x / length >= first.x) && (y < last.y || x / length <= last.x);
+      if (own && x < cols) store(dst, y, x, src(y, x));
     }
   }
 
   template <Source In, Images Out>
-  GPUPRIM_HD static void copyElements(const In& src, const Out& dst, const Run& run, int thread) {
-    constexpr int in_flight = lesser(8, lowestBit(per_thread * length));
-    const int elements = lesser(run.packets, tile_packets) * length;
-    const auto positionOf = [&](int element) {
-      const Position packet = run[element / length];
-      return Position{packet.y, packet.x + element % length};
+  GPUPRIM_HD static void copyElements(const In& src, const Out& dst, const Share& share, int cols, int thread) {
+    const auto placeOf = [&](int i) {
+      return Position{share[i / length].y, share[i / length].x * length + i % length};
     };
-    GPUPRIM_NO_UNROLL
-    for (int first = thread; first < elements; first += in_flight * threads) {
-      Array<Packet<Value, 1>, in_flight> loaded{};
-      GPUPRIM_UNROLL
-      for (int i = 0; i < in_flight; ++i) {
-        const Position at = positionOf(first + i * threads);
-        loaded[i].set(0, src(at.y, lesser(at.x, run.cols - 1)));
-      }
-      issueLoads();
-      GPUPRIM_UNROLL
-      for (int i = 0; i < in_flight; ++i) {
-        const Position at = positionOf(first + i * threads);
-        if (first + i * threads < elements && at.x < run.cols) store(dst, at.y, at.x, loaded[i][0]);
-      }
-    }
+    forEachLoaded<lesser(8, lowestBit(per_thread * length))>(
+        thread, threads, share.count * length,
+        [&](int i) { return Singles::load(src, placeOf(i).y, lesser(placeOf(i).x, cols - 1)); },
+        [&](int i, const auto& element) {
+          if (placeOf(i).x < cols) store(dst, placeOf(i).y, placeOf(i).x, element[0]);
+        });
   }
 
   Src src_;
   Dst dst_;
-  Bands bands_;
+  Bands<threads * per_thread> runs_;
 };
 
 }  // namespace gpuprim::detail

@@ -4,8 +4,8 @@
 
 #include <cmath>
 #include <concepts>
+#include <gpuprim/block/tile.hpp>
 #include <gpuprim/core/launch.hpp>
-#include <gpuprim/grid/detail/stage.hpp>
 #include <gpuprim/grid/detail/stencil.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
 #include <gpuprim/ptr2d/detail/adaptor.hpp>
@@ -39,9 +39,9 @@ GPUPRIM_HD void accumulate(Array<Sum, N>& sums, Real tap, const Array<Sum, N>& v
 }
 
 /// N staged elements, converted to the type of the sums.
-template <Pixel Sum, Pixel T, int N>
-GPUPRIM_HD Array<Sum, N> loadWidened(const std::byte* row, int index) {
-  const auto packet = castPacket<Sum>(loadShared<T, N>(row, index));
+template <Pixel Sum, int N, Pixel T>
+GPUPRIM_HD Array<Sum, N> loadWidened(const SharedTile<T>& tile, int y, int x) {
+  const auto packet = castPacket<Sum>(tile.template loadPacket<N>(y, x));
   Array<Sum, N> widened;
   GPUPRIM_UNROLL
   for (int i = 0; i < N; ++i) widened[i] = packet[i];
@@ -95,15 +95,15 @@ GPUPRIM_HD void slideRolled(Array<Lane, Outputs>& sums, int count, int skip, con
   }
 }
 
-/// Slides `count` taps of an axis along a line whose first input is `line[skip]`. On a FixedAxis, `count` is all its
-/// taps and `skip` is the distance from a multiple of Granule to its first input.
-template <int Group, int Granule, class A, class Lane, int Outputs, class Tap, class Fetch>
-GPUPRIM_HD void slide(Array<Lane, Outputs>& sums, [[maybe_unused]] int count, [[maybe_unused]] int skip, const Tap& tap,
-                      const Fetch& fetch) {
+/// Slides `count` taps of an axis along a line whose first input is `line[first]`. On a FixedAxis, `count` is all its
+/// taps, and `first` is minus its anchor unless the line is `Shifted` to start at 0.
+template <int Group, class A, bool Shifted = false, class Lane, int Outputs, class Tap, class Fetch>
+GPUPRIM_HD void slide(Array<Lane, Outputs>& sums, [[maybe_unused]] int count, [[maybe_unused]] int first,
+                      const Tap& tap, const Fetch& fetch) {
   if constexpr (Fixed<A>) {
-    slideUnrolled<Group, A::count, alignUp(A::anchor, Granule) - A::anchor>(sums, tap, fetch);
+    slideUnrolled<Group, A::count, Shifted ? 0 : -A::anchor>(sums, tap, fetch);
   } else {
-    slideRolled<Group>(sums, count, skip, tap, fetch);
+    slideRolled<Group>(sums, count, first, tap, fetch);
   }
 }
 
@@ -111,12 +111,11 @@ GPUPRIM_HD void slide(Array<Lane, Outputs>& sums, [[maybe_unused]] int count, [[
 template <Pixel Sum, int Rows>
 using ThreadSums = Array<Array<Sum, filter_thread_cols>, Rows>;
 
-/// Slides taps down rows of T that are `pitch` bytes apart.
+/// Slides taps down the first columns of `inputs`.
 template <class A, Pixel T, Pixel Sum, int Rows, class Tap>
-GPUPRIM_HD void slideDown(ThreadSums<Sum, Rows>& sums, const std::byte* top, int pitch, int count, const Tap& tap) {
-  slide<1, 1, A>(sums, count, 0, tap, [&](int row) {
-    return ThreadSums<Sum, 1>{{loadWidened<Sum, T, filter_thread_cols>(top + row * pitch, 0)}};
-  });
+GPUPRIM_HD void slideDown(ThreadSums<Sum, Rows>& sums, const SharedTile<T>& inputs, int count, const Tap& tap) {
+  slide<1, A, true>(sums, count, 0, tap,
+                    [&](int y) { return ThreadSums<Sum, 1>{{loadWidened<Sum, filter_thread_cols>(inputs, y, 0)}}; });
 }
 
 /// Stores those of a thread's results that lie inside `dst`.
@@ -150,7 +149,9 @@ struct FilterTiling {
   static constexpr int thread_rows = Policy::rows_per_thread;
   static constexpr int threads_per_row = tile_cols / filter_thread_cols;
   static constexpr int threads = threads_per_row * (tile_rows / thread_rows);
-  static constexpr int granule = greater(elements_per_whole_sectors<T>, filter_thread_cols);
+  /// Staged rows are padded to whole sectors.
+  static constexpr int granule =
+      greater(sector_bytes / lesser(lowestBit(int{sizeof(T)}), sector_bytes), filter_thread_cols);
 
   static TileGrid gridOver(Extent result) {
     return {divideUp(result.cols, tile_cols), divideUp(result.rows, tile_rows), result.count};
@@ -167,13 +168,10 @@ struct FilterTiling {
   GPUPRIM_HD static int firstRowOf(int thread) { return thread / threads_per_row * thread_rows; }
   GPUPRIM_HD static int firstColOf(int thread) { return thread % threads_per_row * filter_thread_cols; }
 
-  /// The bytes of a staged row that serves `taps` taps, the first of whose inputs comes `skip` elements in.
-  GPUPRIM_HD static constexpr int stagedRowBytes(int taps, int skip) {
-    return alignUp(skip + tile_cols + taps - 1, granule) * int{sizeof(T)};
+  /// The bytes of a staged row that serves `taps` taps. With an anchor of 1, it serves any other too.
+  GPUPRIM_HD static constexpr int stagedRowBytes(int taps, int anchor = 1) {
+    return Stage<T, granule>::rowBytes(anchor, tile_cols + taps - 1 - anchor);
   }
-
-  /// How far into a staged row the first input lies, for taps that start `anchor` to the left of the result.
-  GPUPRIM_HD static constexpr int skipFor(int anchor) { return alignUp(anchor, granule) - anchor; }
 };
 
 }  // namespace gpuprim::detail

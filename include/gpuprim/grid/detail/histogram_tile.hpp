@@ -3,10 +3,10 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <gpuprim/block/runs.hpp>
 #include <gpuprim/core/launch.hpp>
-#include <gpuprim/grid/detail/bands.hpp>
 #include <gpuprim/grid/detail/check.hpp>
-#include <gpuprim/grid/detail/edges.hpp>
+#include <gpuprim/grid/detail/shares.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
 
 GPUPRIM_STRICT_CALLS_BEGIN
@@ -38,117 +38,57 @@ class EvenBins {
   double perWidth_;
 };
 
-/// Shares the pixels of each image among `parts` blocks, in rounds of `packets_per_thread` packets for each thread.
+/// Shares the pixels of each image among blocks.
 template <class Policy, Readable Src>
 class PixelShares {
  public:
   explicit PixelShares(Extent extent)
-      : aligned_(extent, 0), unaligned_(extent, unaligned_margin), elements_(extent, extent.cols) {
-    // A little less than an H100 runs at once, which leaves room for the launch that clears the counts. And enough
-    // parts that none overflows a 32-bit count.
-    constexpr int enough_threads = 128 * 1024;
-    const std::int64_t pixels = std::int64_t{extent.rows} * extent.cols;
-    const auto useful = divideUp<std::int64_t>(pixels, Policy::threads * length);
-    const auto wanted = lesser<std::int64_t>(useful, enough_threads / Policy::threads / extent.count);
-    parts_ = static_cast<int>(
-        clamp<std::int64_t>(wanted, (pixels >> 31) + 1, Bands::max_places / 2 / in_flight / Policy::threads));
-  }
+      : shares_(greater(extent.rows, 1), greater(extent.cols, 1), length, threads * in_flight, mostParts(extent), 0) {}
 
-  GPUPRIM_HD int parts() const { return parts_; }
+  GPUPRIM_HD int parts() const { return shares_.parts().divisor(); }
 
   /// Asks for what a thread loads first. Finding an image in a strided batch reads no memory.
-  GPUPRIM_HD void prefetchFor(const Src& src, int item, int part, int thread) const {
+  GPUPRIM_HD void prefetchFor(const Src& src, TileIndex block, int thread) const {
     if constexpr (Pitched<ItemOf<Src>> && (!Batch<Src> || is_strided_batch<Src>)) {
-      const auto& image = itemOf(src, item);
-      GPUPRIM_UNROLL
-      for (int i = 0; i < in_flight; ++i) {
-        const Division at = aligned_.packets.perLine().divide((i * parts_ + part) * Policy::threads + thread);
-        if (at.quotient < image.rows) prefetch(&image.pitchedMemory()(at.quotient, at.remainder * length));
-      }
+      const Rect tile = shares_.tileAt(block.x, {0, 0, alignDown(int{src.cols}, length), src.rows});
+      if (tile.width <= 0) return;
+      const RunWalk walk(Runs<length, Access::aligned>{}, tile, thread, threads);
+      walk.template prefetchFrom<in_flight>(itemOf(src, block.item));
     }
   }
 
-  /// Calls `use(value, weight)` for one thread of one part. The weight is 1, or 0 for a value that does not count.
-  template <Source In, class Use>
-  GPUPRIM_HD void forEach(const In& image, int part, int thread, const Use& use) const {
-    const bool whole = length > 1 && !Ragged<In>;
-    const bool aligned = whole && packetsAligned<length>(image);
-    const RowCut cut = aligned ? aligned_ : whole && has_narrow_elements<Src> ? unaligned_ : elements_;
-    const auto packetAt = [&](int i) { return cut.left + i * length; };
-    if (cut.width > 0 && aligned) {
-      forEachRun<length, Aligned::yes>(image, cut.packets, packetAt, part, thread, use);
-    } else if constexpr (has_narrow_elements<Src>) {
-      if (cut.width > 0) forEachRun<length, Aligned::no>(image, cut.packets, packetAt, part, thread, use);
-    }
-    const auto elementAt = [&](int i) { return i < cut.left ? i : i + cut.width; };
-    if (cut.width < image.cols) forEachRun<1, Aligned::no>(image, cut.elements, elementAt, part, thread, use);
+  /// Calls `use(value, weight)` for one thread of one block. The weight is 1, or 0 for a value that is masked out.
+  template <class Use>
+  GPUPRIM_HD void forEach(const Src& src, TileIndex block, int thread, const Use& use) const {
+    const auto& image = itemOf(src, block.item);
+    shares_.forEachTile(block.x, {0, 0, image.cols, image.rows}, [&](Rect tile) {
+      forEachValue<in_flight>(image, tile, thread, threads,
+                              [&](int, int, const auto& value) { weigh(value, true, use); });
+    });
   }
 
  private:
-  static constexpr int length = packet_length<largest_element_bytes<Src>>;
+  static constexpr int threads = Policy::threads;
   static constexpr int in_flight = Policy::packets_per_thread;
+  static constexpr int length = packet_length<largest_element_bytes<Src>>;
 
-  /// A row as packets, which take `width` columns from `left`, and the single elements beside them.
-  struct RowCut {
-    int left;
-    int width;
-    Bands packets;
-    Bands elements;
-
-    RowCut(Extent extent, int margin)
-        : left(margin),
-          width(alignDown(greater(extent.cols - margin - margin, 0), length)),
-          packets(extent.rows, greater(width / length, 1)),
-          elements(extent.rows, greater(extent.cols - width, 1)) {}
-  };
-
-  template <int Length, Aligned A, Source In, std::invocable<int> ColumnOf, class Use>
-  GPUPRIM_HD void forEachRun(const In& image, const Bands& bands, const ColumnOf& columnOf, int part, int thread,
-                             const Use& use) const {
-    for (int band = 0; band < bands.count(); ++band) {
-      const int top = bands.firstLine(band);
-      const int runs = bands.places(band, image.rows);
-      const int stride = parts_ * Policy::threads;
-      const auto useRuns = [&]<int Count>(std::integral_constant<int, Count>, int first) {
-        // Runs past the end load the first again, because a branch would make the loads wait for each other.
-        Array<Packet<ValueOf<In>, Length>, Count> loaded;
-        Array<bool, Count> valid;
-        GPUPRIM_UNROLL
-        for (int i = 0; i < Count; ++i) {
-          const int run = first + i * stride;
-          const Division at = bands.perLine().divide(run < runs ? run : first);
-          const int x = columnOf(at.remainder);
-          valid[i] = run < runs && (!Ragged<In> || x < image.cols);
-          loaded[i] = loadRun<Length, A>(image, top + at.quotient, Ragged<In> ? lesser(x, image.cols - 1) : x);
-        }
-        issueLoads();
-        GPUPRIM_UNROLL
-        for (int i = 0; i < Count * Length; ++i) useSelected(loaded[i / Length][i % Length], valid[i / Length], use);
-      };
-      GPUPRIM_NO_UNROLL
-      for (int first = part * Policy::threads + thread; first < runs; first += in_flight * stride) {
-        if (Length > 1 && runs <= stride) {  // A small image has one run for each thread.
-          useRuns(std::integral_constant<int, 1>{}, first);
-        } else {
-          useRuns(std::integral_constant<int, in_flight>{}, first);
-        }
-      }
-    }
+  /// A packet for each thread, until the GPU is full. And enough parts that none overflows a 32-bit count.
+  static std::int64_t mostParts(Extent extent) {
+    const std::int64_t pixels = std::int64_t{extent.rows} * extent.cols;
+    const auto useful = divideUp<std::int64_t>(pixels, threads * length);
+    return greater(lesser<std::int64_t>(useful, enough_threads / threads / extent.count), (pixels >> 30) + 1);
   }
 
   template <class Value, class Use>
-  GPUPRIM_HD static void useSelected(const Value& value, bool selected, const Use& use) {
+  GPUPRIM_HD static void weigh(const Value& value, bool selected, const Use& use) {
     if constexpr (is_masked<Value>) {
-      useSelected(value.value, selected && value.selected, use);
+      weigh(value.value, selected && value.selected, use);
     } else {
       use(value, selected ? 1U : 0U);
     }
   }
 
-  RowCut aligned_;
-  RowCut unaligned_;
-  RowCut elements_;
-  int parts_;
+  Shares shares_;
 };
 
 /// Counts in shared memory. One part stores its counts; several add theirs to a `dst` of zeros. Each lane of a warp has
@@ -176,20 +116,19 @@ class HistogramTile {
   TileGrid grid() const { return {shares_.parts(), 1, countOf(src_)}; }
   int sharedBytes() const { return counterCount() * int{sizeof(unsigned)}; }
 
-  template <class Block>
-  GPUPRIM_HD void operator()(const Block& block, Shared& shared) const {
+  GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& shared) const {
     auto* counters = reinterpret_cast<unsigned*>(shared.data());
     unsigned* totals = counters + (cells_ << copyShift_);
     const int copies = 1 << copyShift_;
     block.phase([&](int thread) {
-      shares_.prefetchFor(src_, block.item, block.x, thread);
+      shares_.prefetchFor(src_, block, thread);
       for (int i = thread * 4; i < counterCount(); i += threads * 4) Packet<unsigned, 4>{}.store(counters + i);
     });
     awaitPredecessor<HistogramTile>();
     block.phase([&](int thread) {
       unsigned* own = counters + (thread & (copies - 1));
       const int cellBytes = copies * int{sizeof(unsigned)};
-      shares_.forEach(itemOf(src_, block.item), block.x, thread, [&](T value, unsigned weight) {
+      shares_.forEach(src_, block, thread, [&](T value, unsigned weight) {
         block.atomicAdd(*advanceBytes(own, cellOf(value) * cellBytes), weight);
       });
     });
@@ -256,8 +195,7 @@ struct ClearTile {
 
   TileGrid grid() const { return {divideUp(int{counts.cols}, threads), 1, countOf(counts)}; }
 
-  template <class Block>
-  GPUPRIM_HD void operator()(const Block& block, Shared& /*shared*/) const {
+  GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& /*shared*/) const {
     // The counting starts with a prefetch, which so overlaps this kernel and the end of the one before.
     releaseSuccessor();
     awaitPredecessor<ClearTile>();
@@ -281,8 +219,7 @@ struct WideHistogramTile {
 
   TileGrid grid() const { return {shares.parts(), 1, countOf(counts)}; }
 
-  template <class Block>
-  GPUPRIM_HD void operator()(const Block& block, Shared& /*shared*/) const {
+  GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& /*shared*/) const {
     block.phase([&](int thread) {
       // Equal neighbours are added together, or a flat image would queue at one address.
       int current = 0;
@@ -290,7 +227,7 @@ struct WideHistogramTile {
       const auto flush = [&] {
         if (current < bins.count() && pending > 0) block.atomicAdd(itemOf(counts, block.item)(0, current), pending);
       };
-      shares.forEach(itemOf(src, block.item), block.x, thread, [&](auto value, unsigned weight) {
+      shares.forEach(src, block, thread, [&](auto value, unsigned weight) {
         const int bin = bins(value);
         if (bin != current) flush();
         pending = bin == current ? pending : 0;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <gpuprim/grid/detail/edges.hpp>
-#include <gpuprim/grid/detail/thread_runs.hpp>
+#include <gpuprim/block/runs.hpp>
+#include <gpuprim/grid/detail/bands.hpp>
 #include <gpuprim/ptr2d/im2col.hpp>
 
 GPUPRIM_STRICT_CALLS_BEGIN
@@ -24,8 +24,7 @@ class Im2colTile {
 
   TileGrid grid() const { return runs_.grid(countOf(dst_)); }
 
-  template <class Block>
-  GPUPRIM_HD void operator()(const Block& block, Shared& /*shared*/) const {
+  GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& /*shared*/) const {
     const auto& dst = itemOf(dst_, block.item);
     runs_.forEach(block, [&](int line, int run) {
       const auto [channel, piece] = pieces_.divide(line);
@@ -33,18 +32,14 @@ class Im2colTile {
       const auto& plane = itemOf(src_, block.item * index_.channels + channel);
       const int first = run * length;
       const int firstRow = channel * index_.run.divisor();
-      if (length > 1 && first + length <= dst.cols && packetsAligned<length>(dst)) {
-        return copyTaps(plane, first, top,
-                        [&](int tap, const Values& values) { storePacket(dst, firstRow + tap, first, values); });
-      }
-      copyTaps(plane, first, top,
-               [&](int tap, const Values& values) { storeClipped(dst, firstRow + tap, first, values, dst.cols); });
+      writeColumn<length>(dst, first, dst.cols, [&](const auto& write) {
+        copyTaps(plane, first, top, [&](int tap, const Values& values) { write(firstRow + tap, values); });
+      });
     });
   }
 
  private:
   static constexpr int length = clamp(Policy::store_bytes / int{std::bit_floor(largest_element_bytes<Dst>)}, 1, 4);
-  static constexpr int in_flight = Policy::taps_in_flight;
   using Values = Packet<ValueOf<Src>, length>;
 
   template <Source Plane, std::invocable<int, Values> Put>
@@ -57,22 +52,12 @@ class Im2colTile {
 
     GPUPRIM_NO_UNROLL
     for (int i = top; i < lesser(top + Policy::kernel_rows, down.kernel); ++i) {
-      GPUPRIM_NO_UNROLL
-      for (int left = 0; left < across.kernel; left += in_flight) {
-        // Taps past the last load it again, because a branch would make the loads wait for each other.
-        Array<Values, in_flight> loaded;
-        GPUPRIM_UNROLL
-        for (int j = 0; j < in_flight; ++j) {
-          const int dx = lesser(left + j, across.kernel - 1) * across.dilation;
-          loaded[j] =
-              makePacket<length>([&](int p) { return plane(corners[p].y + i * down.dilation, corners[p].x + dx); });
-        }
-        issueLoads();
-        GPUPRIM_UNROLL
-        for (int j = 0; j < in_flight; ++j) {
-          if (left + j < across.kernel) put(i * across.kernel + left + j, loaded[j]);
-        }
-      }
+      const auto tapOf = [&](int j) {
+        return makePacket<length>(
+            [&](int p) { return plane(corners[p].y + i * down.dilation, corners[p].x + j * across.dilation); });
+      };
+      forEachLoaded<Policy::taps_in_flight>(0, 1, across.kernel, tapOf,
+                                            [&](int j, const Values& values) { put(i * across.kernel + j, values); });
     }
   }
 
@@ -81,7 +66,7 @@ class Im2colTile {
   PatchIndex index_;
   /// Of a kernel, with `kernel_rows` rows each.
   FastDivisor pieces_;
-  ThreadRuns<threads> runs_;
+  Bands<threads> runs_;
 };
 
 }  // namespace gpuprim::detail

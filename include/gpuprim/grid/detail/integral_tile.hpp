@@ -2,10 +2,10 @@
 // independent, and the order of every sum is fixed.
 #pragma once
 
-#include <gpuprim/core/collectives.hpp>
+#include <gpuprim/block/collect.hpp>
+#include <gpuprim/block/runs.hpp>
 #include <gpuprim/core/launch.hpp>
 #include <gpuprim/functional/detail/accumulators.hpp>
-#include <gpuprim/grid/detail/edges.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
 
 GPUPRIM_STRICT_CALLS_BEGIN
@@ -21,15 +21,22 @@ using WrappingOf =
                                         std::type_identity<ChannelOf<Sum>>>::type,
             channel_count<Sum>>;
 
-/// As saturate_cast, except that one integer converts to another modulo its range.
+/// As saturate_cast, except that an integer result is taken modulo its range.
 template <Pixel To, Pixel From>
 GPUPRIM_HD To wrapTo(const From& value) {
   if constexpr (std::integral<ChannelOf<To>> && std::integral<ChannelOf<From>>) {
     return mapChannelsTo<To>([](auto channel) { return static_cast<ChannelOf<To>>(channel); }, value);
+  } else if constexpr (std::integral<ChannelOf<To>>) {
+    return wrapTo<To>(saturate_cast<MakeVec<long long, channel_count<To>>>(value));
   } else {
     return saturate_cast<To>(value);
   }
 }
+
+/// What carries a sum of floats along a whole row or column, where it would lose digits at each step.
+template <Pixel Sum>
+using CarryOf =
+    std::conditional_t<std::same_as<ChannelOf<Sum>, float>, MakeVec<double, channel_count<Sum>>, WrappingOf<Sum>>;
 
 struct AddEach {
   template <Pixel T, int N>
@@ -46,7 +53,7 @@ using ColumnRun = Array<WrappingOf<Sum>, integral_thread_cols>;
 template <Pixel Sum, Pixel T>
 GPUPRIM_HD ColumnRun<Sum> addRow(ColumnRun<Sum> sums, const Packet<T, integral_thread_cols>& row) {
   GPUPRIM_UNROLL
-  for (int i = 0; i < integral_thread_cols; ++i) sums[i] = sumOf(sums[i], wrapTo<WrappingOf<Sum>>(wrapTo<Sum>(row[i])));
+  for (int i = 0; i < integral_thread_cols; ++i) sums[i] = sumOf(sums[i], wrapTo<WrappingOf<Sum>>(row[i]));
   return sums;
 }
 
@@ -58,20 +65,15 @@ using LoadedBand = Array<Packet<ValueOf<Src>, integral_thread_cols>, Rows>;
 /// only reaches sums that are past the table's edge, and a branch would make the loads wait for each other.
 template <int Bands, int Rows, Source In>
 GPUPRIM_HD Array<LoadedBand<In, Rows>, Bands> loadBands(const In& image, int top, int x, int count = Bands) {
-  constexpr int length = integral_thread_cols;
   Array<LoadedBand<In, Rows>, Bands> loaded{};
-  const auto loadEach = [&](const auto& load) {
+  if (x >= image.cols || top >= image.rows) return loaded;
+  readColumn<integral_thread_cols>(image, x, [&](auto runs) {
     GPUPRIM_UNROLL
     for (int i = 0; i < Bands * Rows; ++i) {
-      if (i / Rows < count) loaded[i / Rows][i % Rows] = load(lesser(top + i, image.rows - 1));
+      if (i / Rows < count) loaded[i / Rows][i % Rows] = runs.load(image, lesser(top + i, image.rows - 1), x);
     }
-  };
-  if (x >= image.cols || top >= image.rows) return loaded;
-  if (x + length <= image.cols && packetsAligned<length>(image)) {
-    loadEach([&](int y) { return loadPacket<length>(image, y, x); });
-  } else {
-    loadEach([&](int y) { return makePacket<length>([&](int i) { return image(y, lesser(x + i, image.cols - 1)); }); });
-  }
+  });
+  issueLoads();
   return loaded;
 }
 
@@ -108,19 +110,17 @@ struct BandSumTile {
 
   TileGrid grid() const { return {divideUp(above.cols, lanes), 1, above.count}; }
 
-  template <class Block>
-  GPUPRIM_HD void operator()(const Block& block, Shared& shared) const {
+  GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& shared) const {
     const auto& image = itemOf(src, block.item);
     const int sliceBands = lesser(divideUp(above.rows, slices), most_bands);
-    typename Block::template PerThread<Array<ColumnRun<Sum>, most_bands>> aboveInSlice;
-    typename Block::template PerThread<ColumnRun<Sum>> aboveRound{};
+    PerThread<Array<ColumnRun<Sum>, most_bands>, threads> aboveInSlice;
+    PerThread<Carries, threads> aboveRound{};
     for (int first = 0; first < above.rows; first += slices * sliceBands) {
       const auto runOf = [&](int thread) { return block.x * lanes + thread % lanes; };
       const auto bandOf = [&](int thread) { return first + thread / lanes * sliceBands; };
       block.phase([&](int thread) {
         const auto loaded = loadBands<most_bands, BandRows>(image, bandOf(thread) * BandRows,
                                                             runOf(thread) * integral_thread_cols, sliceBands);
-        issueLoads();
         ColumnRun<Sum> running{};
         GPUPRIM_UNROLL
         for (int i = 0; i < most_bands; ++i) {
@@ -144,6 +144,8 @@ struct BandSumTile {
   }
 
  private:
+  using Carries = Array<CarryOf<Sum>, integral_thread_cols>;
+
   /// As many as keep some 48 registers of loads in flight.
   static constexpr int most_bands = clamp(48 / BandRows / int{sizeof(ValueOf<Src>)}, 1,
                                           sizeof(Sum) <= 4    ? 5
@@ -164,15 +166,22 @@ struct BandSumTile {
     shared.groupSums[thread] = running;
   }
 
-  /// The sums above a thread's slice. Adds all groups to `running`.
-  GPUPRIM_HD static ColumnRun<Sum> addGroupsAbove(const Shared& shared, int thread, ColumnRun<Sum>& running) {
-    ColumnRun<Sum> aboveGroup = running;
+  /// The sums above a thread's slice. Adds all groups to `carries`.
+  GPUPRIM_HD static ColumnRun<Sum> addGroupsAbove(const Shared& shared, int thread, Carries& carries) {
+    ColumnRun<Sum> running{};
+    ColumnRun<Sum> aboveGroup{};
     GPUPRIM_UNROLL
     for (int group = 0; group < groups; ++group) {
       running = AddEach{}(running, shared.groupSums[group * lanes + thread % lanes]);
       if (group < thread / (lanes * group_slices)) aboveGroup = running;
     }
-    return AddEach{}(aboveGroup, shared.aboveInGroup[thread]);
+    ColumnRun<Sum> aboveSlice = AddEach{}(aboveGroup, shared.aboveInGroup[thread]);
+    GPUPRIM_UNROLL
+    for (int i = 0; i < integral_thread_cols; ++i) {
+      aboveSlice[i] = sumOf(aboveSlice[i], wrapTo<WrappingOf<Sum>>(carries[i]));
+      carries[i] = sumOf(carries[i], wrapTo<CarryOf<Sum>>(running[i]));
+    }
+    return aboveSlice;
   }
 };
 
@@ -182,11 +191,17 @@ template <class Policy, Pixel Sum, Readable Src, Images Dst>
 struct IntegralTile {
   static constexpr int threads = Policy::threads;
 
+  using RowSums = Array<WrappingOf<Sum>, Policy::band_rows>;
+
   struct alignas(widest_access) Shared {
     Array<ColumnRun<Sum>, threads> sliceSums;
+    /// For each row, the sum of the chunks before this one.
+    RowSums leftOfChunk;
+    RowSums lastChunk;
+    Array<CarryOf<Sum>, Policy::band_rows> carries;
+    CollectStorage<RowSums, threads> scan;
   };
-  // The scan keeps a band's sums for each warp, and twice more.
-  static_assert(sizeof(Shared) + (threads / warp_size + 2) * Policy::band_rows * sizeof(Sum) <= max_shared_bytes,
+  static_assert(sizeof(Shared) <= max_shared_bytes,
                 "gpuprim: these sums need more than 64 KiB of shared memory; choose fewer threads");
 
   Src src;
@@ -199,15 +214,13 @@ struct IntegralTile {
 
   TileGrid grid() const { return {1, greater(divideUp(int{src.rows}, band_rows), 1), countOf(dst)}; }
 
-  template <class Block>
-  GPUPRIM_HD void operator()(const Block& block, Shared& shared) const {
+  GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& shared) const {
     const auto& in = itemOf(src, block.item);
     const auto& out = itemOf(dst, block.item);
     const int top = block.y * band_rows;
-    typename Block::template PerThread<Inputs> current;
-    typename Block::template PerThread<Inputs> next;
-    typename Block::template PerThread<RowSums> totals;
-    typename Block::template PerThread<RowSums> leftOfChunk{};
+    PerThread<Inputs, threads> current;
+    PerThread<Inputs, threads> next;
+    PerThread<RowSums, threads> totals;
     block.phase([&](int thread) {
       next[thread] = load(in, block, thread * length);
       if (above.count == 0 && block.y > 0) shared.sliceSums[thread] = sumSlice(in, block.y, thread);
@@ -221,10 +234,11 @@ struct IntegralTile {
         // A load would queue behind this chunk's stores, so the next chunk's go first.
         next[thread] = load(in, block, x + chunk_cols);
         totals[thread] = rowTotals(current[thread]);
+        if (thread < band_rows) carry(shared, thread, left == 0);
       });
-      scanBlock(block, totals, AddEach{}, [&](int thread, const RowSums& before, const RowSums& all) {
-        storeBand(out, top, left + thread * length, current[thread], AddEach{}(leftOfChunk[thread], before));
-        leftOfChunk[thread] = AddEach{}(leftOfChunk[thread], all);
+      scanBlock(block, shared.scan, totals, {}, AddEach{}, [&](int thread, const RowSums& before, const RowSums& all) {
+        storeBand(out, top, left + thread * length, current[thread], AddEach{}(shared.leftOfChunk, before));
+        if (thread == 0) shared.lastChunk = all;
       });
     }
   }
@@ -234,7 +248,8 @@ struct IntegralTile {
   static constexpr int chunk_cols = threads * length;
   static constexpr int band_rows = Policy::band_rows;
   static constexpr int slice_bands = greater(27 / band_rows / int{sizeof(ValueOf<Src>)}, 1);
-  using RowSums = Array<WrappingOf<Sum>, band_rows>;
+
+  using Entry = typename Stored<ItemOf<Dst>, Sum>::type;
 
   struct Inputs {
     LoadedBand<Src, band_rows> band;
@@ -249,6 +264,12 @@ struct IntegralTile {
     return inputs;
   }
 
+  GPUPRIM_HD static void carry(Shared& shared, int row, bool first) {
+    CarryOf<Sum>& sum = shared.carries[row];
+    sum = first ? CarryOf<Sum>{} : sumOf(sum, wrapTo<CarryOf<Sum>>(shared.lastChunk[row]));
+    shared.leftOfChunk[row] = wrapTo<WrappingOf<Sum>>(sum);
+  }
+
   /// Slice s of the threads sums `slice_bands` of the first `bands` bands, from `s * slice_bands` on.
   template <Source In>
   GPUPRIM_HD static ColumnRun<Sum> sumSlice(const In& in, int bands, int thread) {
@@ -257,7 +278,6 @@ struct IntegralTile {
     const int count = bands - slice * slice_bands;
     const auto loaded =
         loadBands<slice_bands, band_rows>(in, slice * slice_bands * band_rows, (thread - slice * runs) * length, count);
-    issueLoads();
     ColumnRun<Sum> sums{};
     GPUPRIM_UNROLL
     for (int i = 0; i < slice_bands; ++i) {
@@ -291,26 +311,22 @@ struct IntegralTile {
   template <Images Out>
   GPUPRIM_HD static void storeBand(const Out& out, int top, int x, const Inputs& inputs, const RowSums& before) {
     if (x >= out.cols) return;
-    const auto storeRows = [&](const auto& storeEntries) {
-      if (top == 0) storeEntries(0, Packet<Sum, length>{});
+    writeColumn<length>(out, x, out.cols, [&](const auto& write) {
+      if (top == 0) write(0, Packet<Entry, length>{});
       ColumnRun<Sum> columns = inputs.above;
       GPUPRIM_UNROLL
       for (int r = 0; r < band_rows; ++r) {
         columns = addRow<Sum>(columns, inputs.band[r]);
-        if (top + r + 1 < out.rows) storeEntries(top + r + 1, entriesOf(columns, before[r]));
+        if (top + r + 1 < out.rows) write(top + r + 1, entriesOf(columns, before[r]));
       }
-    };
-    if (x + length <= out.cols && packetsAligned<length>(out)) {
-      return storeRows([&](int y, const Packet<Sum, length>& entries) { storePacket(out, y, x, entries); });
-    }
-    storeRows([&](int y, const Packet<Sum, length>& entries) { storeClipped(out, y, x, entries, out.cols); });
+    });
   }
 
-  GPUPRIM_HD static Packet<Sum, length> entriesOf(const ColumnRun<Sum>& columns, WrappingOf<Sum> running) {
-    Packet<Sum, length> entries{};
+  GPUPRIM_HD static Packet<Entry, length> entriesOf(const ColumnRun<Sum>& columns, WrappingOf<Sum> running) {
+    Packet<Entry, length> entries{};
     GPUPRIM_UNROLL
     for (int i = 0; i < length; ++i) {
-      entries.set(i, wrapTo<Sum>(running));
+      entries.set(i, wrapTo<Entry>(running));
       running = sumOf(running, columns[i]);
     }
     return entries;

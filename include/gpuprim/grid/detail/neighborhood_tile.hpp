@@ -1,5 +1,6 @@
 #pragma once
 
+#include <gpuprim/block/window.hpp>
 #include <gpuprim/functional/neighborhood.hpp>
 #include <gpuprim/grid/tiles.hpp>
 
@@ -44,51 +45,21 @@ struct NeighborhoodTile {
   static constexpr int radius_y = Op::radius_y;
   static constexpr int radius_x = Op::radius_x;
 
-  template <int N>
-  using Row = Array<T, N + 2 * radius_x>;
-
-  /// N elements from `x`, with their neighbours on both sides.
-  template <int N>
-  GPUPRIM_HD static Row<N> loadRow(const Tile<T>& tile, int y, int x) {
-    constexpr int side = lesser(lesser(N, 4), radius_x <= 2 ? greater(radius_x, 1) : 4);
-    Row<N> row;
-    const auto own = tile.template loadPacket<N>(y, x);
-    GPUPRIM_UNROLL
-    for (int i = 0; i < N; ++i) row[radius_x + i] = own[i];
-    GPUPRIM_UNROLL
-    for (int i = 0; i < radius_x; ++i) {
-      const int skipped = i / side * side;
-      row[radius_x - 1 - i] = tile.template loadPacket<side>(y, x - skipped - side)[side - 1 - i % side];
-      row[radius_x + N + i] = tile.template loadPacket<side>(y, x + N + skipped)[i % side];
-    }
-    return row;
-  }
-
   template <int Rows, int N, Images Dst>
   GPUPRIM_HD void makeStrip(const Tile<T>& tile, const Dst& dst, int y, int x) const {
-    Array<Row<N>, Rows + 2 * radius_y> rows;
-    GPUPRIM_UNROLL
-    for (int i = 0; i < 2 * radius_y; ++i) rows[i] = loadRow<N>(tile, y - radius_y + i, x);
-    GPUPRIM_UNROLL
-    for (int i = 0; i < Rows; ++i) {
-      if (y + i >= tile.rows) return;
-      rows[i + 2 * radius_y] = loadRow<N>(tile, y + i + radius_y, x);
-      const auto results = makePacket<N>([&](int column) { return op(windowAt(rows, i, column)); });
-      if constexpr (N == 1) {
-        dst.store(tile.top + y + i, tile.left + x, results[0]);
-      } else {
-        dst.storePacket(tile.top + y + i, tile.left + x, results);
-      }
-    }
+    const auto lineAt = [&](int r) { return readLine<T, N, radius_x>(tile, y - radius_y + r, x); };
+    walkDown<2 * radius_y + 1, Rows>(tile.rows - y, lineAt, [&](int r, const auto& lines) {
+      dst.storePacket(tile.top + y + r, tile.left + x, makePacket<N>([&](int i) { return op(windowAt(lines, i)); }));
+    });
   }
 
-  template <class Rows>
-  GPUPRIM_HD static NeighborhoodFor<T, Op> windowAt(const Rows& rows, int top, int left) {
+  template <class Lines>
+  GPUPRIM_HD static NeighborhoodFor<T, Op> windowAt(const Lines& lines, int column) {
     NeighborhoodFor<T, Op> window;
     GPUPRIM_UNROLL
     for (int y = 0; y <= 2 * radius_y; ++y) {
       GPUPRIM_UNROLL
-      for (int x = 0; x <= 2 * radius_x; ++x) window.values[y][x] = rows[top + y][left + x];
+      for (int x = 0; x <= 2 * radius_x; ++x) window.values[y][x] = lines[y][column - radius_x + x];
     }
     return window;
   }

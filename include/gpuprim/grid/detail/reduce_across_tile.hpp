@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <gpuprim/block/runs.hpp>
 #include <gpuprim/core/launch.hpp>
 #include <gpuprim/grid/detail/accumulate.hpp>
-#include <gpuprim/grid/detail/edges.hpp>
 #include <gpuprim/ptr2d/detail/adaptor.hpp>
 
 GPUPRIM_STRICT_CALLS_BEGIN
@@ -47,8 +47,7 @@ class ReduceAcrossTile {
     return {static_cast<int>(blocksPerLayer(dst_.rows, dst_.cols)), parts_, countOf(dst_) / parts_};
   }
 
-  template <class Block>
-  GPUPRIM_HD void operator()(const Block& block, Shared& shared) const {
+  GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& shared) const {
     const auto placeOf = [&](int lane) {
       const Division place = packetsPerRow_.divide(block.x * lanes + lane);
       return Place{block.item, place.quotient, place.remainder * length};
@@ -57,9 +56,9 @@ class ReduceAcrossTile {
       const Place place = placeOf(thread % lanes);
       if (place.y >= dst_.rows) return;
       const int first = block.y * partLayers_;
-      const auto states = reduceLayers(place, first + thread / lanes, first + lesser(partLayers_, layers_ - first));
+      const auto tallies = tallyLayers(place, first + thread / lanes, first + lesser(partLayers_, layers_ - first));
       GPUPRIM_UNROLL
-      for (int i = 0; i < length; ++i) shared[i][thread] = states[i];
+      for (int i = 0; i < length; ++i) shared[i][thread] = tallies[i].total(accumulator_);
     });
     block.phase([&](int thread) {
       for (int element = thread; element < lanes * length; element += threads) {
@@ -67,9 +66,14 @@ class ReduceAcrossTile {
         const int x = place.x + element % length;
         if (place.y >= dst_.rows || x >= dst_.cols) continue;
         const State* column = &shared[element % length][element / length];
-        State state = column[0];
+        Tally<Accumulator> tally;
+        tally.start(accumulator_);
         GPUPRIM_UNROLL
-        for (int slice = 1; slice < slices; ++slice) state = accumulator_(state, column[slice * lanes]);
+        for (int slice = 0; slice < slices; ++slice) {
+          tally.round = slice == 0 ? column[0] : accumulator_(tally.round, column[slice * lanes]);
+          if (slice % 8 == 7 || slice == slices - 1) tally.endRound(accumulator_);
+        }
+        const State state = tally.total(accumulator_);
         store(itemOf(dst_, block.item * parts_ + block.y), place.y, x, accumulator_.finish(state));
       }
     });
@@ -89,49 +93,38 @@ class ReduceAcrossTile {
   GPUPRIM_HD static int rowOf(Place place, int layer) { return Kind == Layers::rows ? layer : place.y; }
 
   /// Every `slices`-th layer from `first` up to `end`.
-  GPUPRIM_HD Array<State, length> reduceLayers(Place place, int first, int end) const {
-    Array<State, length> states;
+  GPUPRIM_HD Array<Tally<Accumulator>, length> tallyLayers(Place place, int first, int end) const {
+    Array<Tally<Accumulator>, length> tallies;
     GPUPRIM_UNROLL
-    for (int i = 0; i < length; ++i) states[i] = accumulator_.start();
+    for (int i = 0; i < length; ++i) tallies[i].start(accumulator_);
     GPUPRIM_NO_UNROLL
     for (; first < end; first += in_flight * slices) {
-      // Layers past the end load the last one again, because a branch would make the loads wait for each other.
       const auto loaded = load(place, [&](int k) { return lesser(first + k * slices, end - 1); });
       GPUPRIM_UNROLL
-      for (int k = 0; k < in_flight; ++k) {
-        const int layer = first + k * slices;
+      for (int i = 0; i < length; ++i) {
         GPUPRIM_UNROLL
-        for (int i = 0; i < length; ++i) {
-          addIf(layer < end, states[i],
+        for (int k = 0; k < in_flight; ++k) {
+          const int layer = first + k * slices;
+          addIf(layer < end, tallies[i].round,
                 [&](State& sum) { addValue(accumulator_, sum, loaded[k][i], rowOf(place, layer), place.x + i); });
         }
+        tallies[i].endRound(accumulator_);
       }
     }
-    return states;
+    return tallies;
   }
 
   template <class LayerOf>
   GPUPRIM_HD auto load(Place place, const LayerOf& layerOf) const {
+    bool aligned = true;
+    GPUPRIM_UNROLL
+    for (int k = 1; k < in_flight; ++k) aligned = aligned && packetsAligned<length>(imageOf(place, layerOf(k)));
     Array<Packet<ValueOf<Src>, length>, in_flight> loaded;
-    bool whole = length > 1 && place.x + length <= dst_.cols;
-    GPUPRIM_UNROLL
-    for (int k = 0; k < in_flight; ++k) whole = whole && packetsAligned<length>(imageOf(place, layerOf(k)));
-    const auto loadEach = [&](auto aligned) {
-      GPUPRIM_UNROLL
-      for (int k = 0; k < in_flight; ++k)
-        loaded[k] = loadRun<length, aligned.value>(imageOf(place, layerOf(k)), rowOf(place, layerOf(k)), place.x);
-      return loaded;
+    const auto loadWith = [&](auto runs) {
+      loaded = loadAll<in_flight>(
+          [&](int k) { return runs.load(imageOf(place, layerOf(k)), rowOf(place, layerOf(k)), place.x); });
     };
-    if (whole) return loadEach(std::integral_constant<Aligned, Aligned::yes>{});
-    if constexpr (length > 1 && has_narrow_elements<Src>) {
-      if (clearOfEdges<length>(dst_, place.x)) return loadEach(std::integral_constant<Aligned, Aligned::no>{});
-    }
-    GPUPRIM_UNROLL
-    for (int k = 0; k < in_flight; ++k) {
-      const auto& image = imageOf(place, layerOf(k));
-      loaded[k] = makePacket<length>(
-          [&](int i) { return image(rowOf(place, layerOf(k)), lesser(place.x + i, dst_.cols - 1)); });
-    }
+    readColumn<length>(imageOf(place, layerOf(0)), place.x, loadWith, aligned);
     return loaded;
   }
 

@@ -69,7 +69,7 @@ void reduceAreas(const char* function, const Src& src, const Dst& dst, const R& 
   const StoreResult<Dst> output{dst, FastDivisor(dst.rows)};
   const ReducePlan plan = planReduction<Policy, reduce_packet_length<Src>, State>(
       function, images, PerRow ? src.rows : 1, PerRow ? 1 : src.rows, src.cols, true);
-  const int parts = plan.parts.divisor();
+  const int parts = plan.shares.parts().divisor();
   if (parts == 1) return launchReduction<Policy>(function, src, accumulator, output, plan, executor);
 
   withScratch(function, {{"src", src}, {"dst", dst}}, executor, [&] {
@@ -112,7 +112,6 @@ void reduceLayers(const char* function, const Src& src, const Dst& dst, const R&
   using State = typename Accumulator::State;
   using Body = ReduceAcrossTile<Policy, Kind, Src, Accumulator, Dst>;
   // Too few blocks would leave the GPU idle, so then they share the layers too, and a second pass merges the parts.
-  constexpr int enough_blocks = 1024;
   constexpr int layers_worth_a_launch = 256;
   const int layers = of_rows ? int{src.rows} : countOf(src) / result.count;
   const std::int64_t blocks = Body::blocksPerLayer(result.rows, result.cols) * result.count;

@@ -2,8 +2,8 @@
 
 #include <bit>
 #include <cstdint>
+#include <gpuprim/block/tile.hpp>
 #include <gpuprim/core/launch.hpp>
-#include <gpuprim/grid/detail/edges.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
 #include <gpuprim/ptr2d/resize.hpp>
 
@@ -38,8 +38,7 @@ class ResizeTile {
 
   static int sharedBytes() { return shared_bytes; }
 
-  template <class Block>
-  GPUPRIM_HD void operator()(const Block& block, Shared& shared) const {
+  GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& shared) const {
     const auto& src = itemOf(src_, block.item);
     const auto& dst = itemOf(dst_, block.item);
     const int top = block.y * tile_rows;
@@ -47,7 +46,7 @@ class ResizeTile {
                              block.x * tileCols_ + lesser(tileCols_, dst.cols - block.x * tileCols_)};
     IndexRange inputs = inputsOf(resizer_.across, outputs.begin, outputs.end);
     inputs.begin = alignDown(inputs.begin, load_length);
-    const Columns columns{reinterpret_cast<Real*>(shared.data()), inputs.begin};
+    const Columns columns(tile_rows, most_columns, shared.data());
 
     block.phase([&](int thread) {
       Array<Taps, tile_rows> taps;
@@ -55,21 +54,27 @@ class ResizeTile {
       for (int row = 0; row < tile_rows; ++row) taps[row] = resizer_.down[lesser(top + row, dst.rows - 1)];
       const int x = inputs.begin + thread * load_length;
       if (x >= inputs.end) return;
-      if (hasPacketAt<load_length>(src, x)) {
-        if (packetsAligned<load_length>(src)) return blendDown<load_length, Aligned::yes>(src, taps, x, columns);
-        if constexpr (load_length > 1) return blendDown<load_length, Aligned::no>(src, taps, x, columns);
-      }
-      GPUPRIM_NO_UNROLL
-      for (int i = x; i < lesser(x + load_length, inputs.end); ++i) blendDown<1, Aligned::no>(src, taps, i, columns);
+      readColumn<load_length>(src, x, [&](auto runs) {
+        if constexpr (runs.access == Access::single && has_narrow_elements<Src>) {
+          // At an edge. Gathering a run there would take the most registers.
+          GPUPRIM_NO_UNROLL
+          for (int i = x; i < lesser(x + load_length, inputs.end); ++i) {
+            blendDown(Singles{}, src, taps, i, columns.from(0, i - inputs.begin));
+          }
+        } else {
+          blendDown(runs, src, taps, x, columns.from(0, x - inputs.begin));
+        }
+      });
     });
     block.phase([&](int thread) {
       // Unaligned packets do not pay where they would leave most threads idle.
       const bool inPackets = tileCols_ >= 2 * threads || packetsAligned<store_run>(dst);
       const int packetsEnd = inPackets ? alignDown(outputs.end, store_run) : outputs.begin;
       const int x = outputs.begin + thread * store_run;
-      if (x < packetsEnd) blendAcross<store_run>(columns, dst, top, x);
+      if (x < packetsEnd) blendAcross<store_run>(columns, inputs.begin, dst, top, x);
       GPUPRIM_NO_UNROLL
-      for (int i = packetsEnd + thread; i < outputs.end; i += threads) blendAcross<1>(columns, dst, top, i);
+      for (int i = packetsEnd + thread; i < outputs.end; i += threads)
+        blendAcross<1>(columns, inputs.begin, dst, top, i);
     });
   }
 
@@ -89,24 +94,17 @@ class ResizeTile {
 
   /// The blended columns, each with its rows side by side. An odd stride, and a gap after every 32 columns, spread
   /// threads over the banks, however many columns apart they are.
-  struct Columns {
-    // Unlike CUDA's vectors, this has the alignment of a channel.
-    using Cell = std::conditional_t<Scalar<Sum>, Real, Vec<Real, channel_count<Sum>>>;
-    static constexpr int stride = tile_rows * channel_count<Sum> | 1;
-    static constexpr int banks = 32;
-
-    Real* data;
-    int left;
-
-    /// Row `row` of column `x + i`, which must lie in the same packet as `x`.
-    GPUPRIM_HD Cell& operator()(int row, int x, int i = 0) const {
-      const auto column = static_cast<unsigned>(x - left);
-      return reinterpret_cast<Cell*>(data + (column + column / banks) * stride + i * stride)[row];
+  struct ByColumn {
+    GPUPRIM_HD constexpr int operator()(int y, int x) const {
+      constexpr int stride = tile_rows * channel_count<Sum> | 1;
+      return ((x + (x >> 5)) * stride + y * channel_count<Sum>)*int{sizeof(Real)};
     }
   };
+  /// Unlike CUDA's vectors, this has the alignment of a channel.
+  using Cell = std::conditional_t<Scalar<Sum>, Real, Vec<Real, channel_count<Sum>>>;
+  using Columns = SharedTile<Cell, ByColumn>;
 
-  static constexpr int shared_bytes =
-      (most_columns + most_columns / Columns::banks) * Columns::stride * int{sizeof(Real)};
+  static constexpr int shared_bytes = ByColumn{}(0, most_columns);
   static_assert(shared_bytes <= max_shared_bytes,
                 "gpuprim: the tile needs more than 64 KiB of shared memory; choose fewer threads or tile_rows");
 
@@ -120,10 +118,10 @@ class ResizeTile {
 
   /// Calls `work(size, first)` for the taps in order. Most ratios need one batch, whose loads are in flight together.
   /// Unaligned loads take more registers, so their batches are short.
-  template <Aligned A = Aligned::yes, class Work>
+  template <bool Long = true, class Work>
   GPUPRIM_HD static void forEachBatch(const Axis& axis, const Work& work) {
     if constexpr (std::same_as<Method, Area>) {
-      if constexpr (A == Aligned::yes) {
+      if constexpr (Long) {
         if (axis.taps() == 3 || axis.taps() == 4) return work(std::integral_constant<int, 4>{}, 0);
       }
       int first = 0;
@@ -137,16 +135,14 @@ class ResizeTile {
     }
   }
 
-  template <int N, Aligned A, Source In>
-  GPUPRIM_HD void blendDown(const In& src, const Array<Taps, tile_rows>& taps, int x, Columns columns) const {
+  template <int N, Access A, Source In>
+  GPUPRIM_HD void blendDown(Runs<N, A> runs, const In& src, const Array<Taps, tile_rows>& taps, int x,
+                            const Columns& columns) const {
     Array<Array<Blend<Value>, N>, tile_rows> blends;
-    forEachBatch<A>(resizer_.down, [&](auto size, int first) {
+    forEachBatch<A == Access::aligned>(resizer_.down, [&](auto size, int first) {
       constexpr int batch = decltype(size)::value;
-      Array<Packet<Value, N>, tile_rows * batch> loaded;
-      GPUPRIM_UNROLL
-      for (int i = 0; i < tile_rows * batch; ++i)
-        loaded[i] = loadRun<N, A>(src, taps[i / batch].index(first + i % batch), x);
-      issueLoads();
+      const auto loaded = loadAll<tile_rows * batch>(
+          [&](int i) { return runs.load(src, taps[i / batch].index(first + i % batch), x); });
       GPUPRIM_UNROLL
       for (int i = 0; i < tile_rows * batch; ++i) {
         const Real weight = taps[i / batch].weight(first + i % batch);
@@ -156,13 +152,11 @@ class ResizeTile {
       }
     });
     GPUPRIM_UNROLL
-    for (int i = 0; i < tile_rows * N; ++i) {
-      columns(i / N, x, i % N) = saturate_cast<typename Columns::Cell>(blends[i / N][i % N].sum());
-    }
+    for (int i = 0; i < tile_rows * N; ++i) columns(i / N, i % N) = saturate_cast<Cell>(blends[i / N][i % N].sum());
   }
 
   template <int N, Images Out>
-  GPUPRIM_HD void blendAcross(Columns columns, const Out& dst, int top, int x) const {
+  GPUPRIM_HD void blendAcross(const Columns& columns, int left, const Out& dst, int top, int x) const {
     Array<Array<Blend<Value>, N>, tile_rows> blends;
     GPUPRIM_UNROLL
     for (int j = 0; j < N; ++j) {
@@ -171,21 +165,18 @@ class ResizeTile {
         GPUPRIM_UNROLL
         for (int i = 0; i < size.value * tile_rows; ++i) {
           const int tap = first + i / tile_rows;
-          blends[i % tile_rows][j].add(taps.weight(tap), saturate_cast<Sum>(columns(i % tile_rows, taps.index(tap))));
+          blends[i % tile_rows][j].add(taps.weight(tap),
+                                       saturate_cast<Sum>(columns(i % tile_rows, taps.index(tap) - left)));
         }
       });
     }
-    const auto storeRows = [&](auto aligned) {
+    writeColumn<N>(dst, x, x + N, [&](const auto& write) {
       GPUPRIM_UNROLL
       for (int row = 0; row < tile_rows; ++row) {
         const auto results = makePacket<N>([&](int j) { return resizer_.finish(blends[row][j].sum()); });
-        if (top + row < dst.rows) storePacket<aligned.value>(dst, top + row, x, results);
+        if (top + row < dst.rows) write(top + row, results);
       }
-    };
-    if constexpr (N > 1) {
-      if (packetsAligned<N>(dst)) return storeRows(std::integral_constant<Aligned, Aligned::yes>{});
-    }
-    storeRows(std::integral_constant<Aligned, Aligned::no>{});
+    });
   }
 
   Src src_;

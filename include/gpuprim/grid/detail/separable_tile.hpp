@@ -10,6 +10,25 @@ namespace gpuprim::detail {
 /// The most taps per axis for which both passes of a separable filter run in one launch.
 inline constexpr int max_fused_taps = 63;
 
+/// Taps in memory are fetched with the tile, or each step of a pass would wait for one. Others need no room.
+template <std::floating_point Real, class Taps>
+struct CachedTaps {
+  using Tap = std::remove_cvref_t<decltype(std::declval<Taps>().values[0])>;
+  static constexpr bool cached = std::is_pointer_v<decltype(Taps::values)>;
+  static constexpr int bytes = cached ? alignUp(max_fused_taps * int{sizeof(Tap)}, 128) : 0;
+
+  const Taps& taps;
+  SharedTile<Tap> room;
+
+  GPUPRIM_HD void fetch(int thread, int threads) const {
+    if constexpr (cached) {
+      for (int k = thread; k < room.cols; k += threads) copyAsync<sizeof(Tap)>(&room(0, k), taps.values + k);
+    }
+  }
+
+  GPUPRIM_HD Real operator()(int k) const { return static_cast<Real>(cached ? room(0, k) : taps.values[k]); }
+};
+
 /// Stages the source, filters its rows, and filters the columns of the result. Filtered rows overwrite staged rows that
 /// are done with, which nearly doubles the blocks that fit on a multiprocessor. If the staged rows do not fit all at
 /// once, they come in several bands.
@@ -19,11 +38,11 @@ class SeparableTile : public FilterTiling<Policy, ValueOf<Src>> {
   using Tiling = FilterTiling<Policy, T>;
   using X = typename RowTaps::X;
   using Y = typename ColumnTaps::Y;
-  using Tiling::granule;
-  using Tiling::tile_cols;
-  using Tiling::tile_rows;
+  using Across = CachedTaps<Real, RowTaps>;
+  using Down = CachedTaps<Real, ColumnTaps>;
 
  public:
+  static constexpr int threads = Tiling::threads;
   using Sum = MakeVec<Real, channel_count<T>>;
   using Shared = SharedBytes;
 
@@ -31,149 +50,109 @@ class SeparableTile : public FilterTiling<Policy, ValueOf<Src>> {
       : src_(src), dst_(dst), rowTaps_(rowTaps), columnTaps_(columnTaps) {
     static_assert(bytesFor(most_rows, 1, widest_pitch) <= max_shared_bytes,
                   "gpuprim: this tile needs more than 64 KiB of shared memory; lower tile_cols or tile_rows");
-    const int extraPerRow = greater(stagedPitch() - filtered_pitch, 1);
-    const int fitting = (max_shared_bytes - bytesFor(inputRows(), 0, 0)) / extraPerRow;
+    const int fitting = (max_shared_bytes - bytesFor(inputRows(), 0, 0)) / greater(stagedPitch() - filtered_pitch, 1);
     bandRows_ = single_band ? inputRows() : divideUp(inputRows(), divideUp(inputRows(), greater(fitting, 1)));
   }
 
   int sharedBytes() const { return bytesFor(inputRows(), bandRows_, stagedPitch()); }
 
-  template <class Block>
-  GPUPRIM_HD void operator()(const Block& block, Shared& shared) const {
+  GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& shared) const {
     const auto& src = itemOf(src_, block.item);
     const auto& dst = itemOf(dst_, block.item);
     const Rect outputs = Tiling::outputsOf(block, dst);
     if (outputs.width <= 0 || outputs.height <= 0) return;
 
-    std::byte* const lines = shared.data() + tap_bytes;
-    const int rows = outputs.height + columnTaps_.y.count - 1;
-    const int bandRows = single_band ? inputRows() : bandRows_;
+    const Across across{rowTaps_, {1, rowTaps_.x.count, shared.data()}};
+    const Down down{columnTaps_, {1, columnTaps_.y.count, shared.data() + Across::bytes}};
+    const SharedTile<Sum> filtered(outputs.height + columnTaps_.y.count - 1, outputs.width, shared.data() + tap_bytes,
+                                   {filtered_pitch});
     int top = 0;
     do {
       const StagedArea band{outputs.x,         outputs.y - columnTaps_.y.anchor + top,
-                            outputs.width,     lesser(bandRows, rows - top),
+                            outputs.width,     lesser(bandRows(), filtered.rows - top),
                             rowTaps_.x.anchor, rowTaps_.x.count - 1 - rowTaps_.x.anchor};
-      std::byte* filtered = lines + top * filtered_pitch;
-      // Far enough ahead that no filtered row reaches a later staged one.
-      const int lead = bandRows * greater(filtered_pitch - stagedPitch(), 0);
-      std::byte* staged = lines + alignUp(top * filtered_pitch + lead, sector_bytes);
+      const SharedTile<T> staged = Staging::tileFor(band, filtered.bytesAt(0, 0) + stagedOffset(top), stagedPitch());
       block.phase([&](int thread) {
-        if (top == 0) fetchTaps<Block>(rowTaps_, rowTapsIn(shared), thread);
-        if (top == 0) fetchTaps<Block>(columnTaps_, columnTapsIn(shared), thread);
-        stageShare<Shape, Block>(src, band, [&](int row) { return staged + row * stagedPitch(); }, thread);
-        if constexpr (tap_bytes > 0) Block::awaitCopies();
+        if (top == 0) across.fetch(thread, threads);
+        if (top == 0) down.fetch(thread, threads);
+        Staging::template copy<threads>(src, band, staged, thread);
+        if constexpr (tap_bytes > 0) awaitCopies();
       });
-      filterRows(block, tapReader(rowTaps_, rowTapsIn(shared)), staged, filtered, band);
-      top += bandRows;
-    } while (!single_band && top < rows);
-    block.phase(
-        [&](int thread) { filterColumns(tapReader(columnTaps_, columnTapsIn(shared)), lines, dst, outputs, thread); });
+      filterRows(block, across, staged, filtered.from(top, 0));
+      top += bandRows();
+    } while (!single_band && top < filtered.rows);
+
+    block.phase([&](int thread) {
+      const int row = Tiling::firstRowOf(thread);
+      const int col = Tiling::firstColOf(thread);
+      if (row >= outputs.height || col >= outputs.width) return;
+      ThreadSums<Sum, Tiling::thread_rows> sums{};
+      slideDown<Y>(sums, filtered.from(row, col), columnTaps_.y.count, down);
+      storeSums(dst, outputs.y + row, outputs.x + col, sums);
+    });
   }
 
  private:
-  GPUPRIM_HD static constexpr int pitchFor(int taps, int skip) {
-    return oddPitch(Tiling::stagedRowBytes(taps, skip), sector_bytes);
-  }
-
-  /// Taps in memory are fetched with the tile, or each step of the passes would wait for one.
-  template <class Taps>
-  static constexpr int room_for = std::is_pointer_v<decltype(Taps::values)>
-                                      ? alignUp(max_fused_taps * int{sizeof(std::declval<Taps>().values[0])}, 128)
-                                      : 0;
-  static constexpr int tap_bytes = room_for<RowTaps> + room_for<ColumnTaps>;
-
-  GPUPRIM_HD static std::byte* rowTapsIn(Shared& shared) { return shared.data(); }
-  GPUPRIM_HD static std::byte* columnTapsIn(Shared& shared) { return shared.data() + room_for<RowTaps>; }
-
-  template <class Block, class Taps>
-  GPUPRIM_HD static void fetchTaps([[maybe_unused]] const Taps& taps, [[maybe_unused]] std::byte* room,
-                                   [[maybe_unused]] int thread) {
-    if constexpr (room_for<Taps> > 0) {
-      constexpr int size = sizeof(*taps.values);
-      for (int k = thread; k < taps.x.count * taps.y.count; k += Block::threads) {
-        Block::template copyAsync<size>(room + k * size, reinterpret_cast<const std::byte*>(taps.values + k));
-      }
-    }
-  }
-
-  template <class Taps>
-  GPUPRIM_HD static auto tapReader(const Taps& taps, [[maybe_unused]] const std::byte* room) {
-    if constexpr (room_for<Taps> > 0) {
-      using Tap = std::remove_cvref_t<decltype(*taps.values)>;
-      return [room](int k) { return static_cast<Real>(loadShared<Tap, 1>(room, k)[0]); };
-    } else {
-      return [&taps](int k) { return static_cast<Real>(taps.values[k]); };
-    }
-  }
-
-  static constexpr int filtered_pitch = oddPitch(tile_cols * int{sizeof(Sum)}, widest_access);
+  // Shared memory holds the taps, then the filtered rows, and over the end of those a band of staged rows.
+  static constexpr int tap_bytes = Across::bytes + Down::bytes;
+  static constexpr int filtered_pitch = oddPitch(Tiling::tile_cols * int{sizeof(Sum)}, widest_access);
 
   static constexpr int bytesFor(int rows, int bandRows, int pitch) {
     return tap_bytes + rows * filtered_pitch + bandRows * greater(pitch - filtered_pitch, 0) + sector_bytes;
   }
 
-  static constexpr int most_rows = tile_rows + (Fixed<Y> ? Y::static_count : max_fused_taps) - 1;
-  static constexpr int widest_pitch = pitchFor(Fixed<X> ? X::static_count : max_fused_taps, granule - 1);
+  static constexpr int most_rows = Tiling::tile_rows + (Fixed<Y> ? Y::static_count : max_fused_taps) - 1;
+  static constexpr int widest_pitch =
+      oddPitch(Tiling::stagedRowBytes(Fixed<X> ? X::static_count : max_fused_taps), sector_bytes);
   static constexpr bool single_band = bytesFor(most_rows, most_rows, widest_pitch) <= max_shared_bytes;
-  using Shape = StageShape<tile_cols, single_band && Fixed<X> && Fixed<Y> ? most_rows : 0, granule>;
+  using Staging = Stage<T, Tiling::granule, Tiling::tile_cols, single_band && Fixed<X> && Fixed<Y> ? most_rows : 0>;
 
-  /// A thread's results in one round of the row pass. A long run converts and loads each input the fewest times.
-  static constexpr int run_length = sizeof(Sum) <= 8 ? 16 : sizeof(Sum) <= 16 ? 8 : 4;
-  static constexpr int runs_per_row = tile_cols / run_length;
-  static constexpr int round_rows = Tiling::threads / runs_per_row;
-  /// Neighbouring lanes take this many different rows, which the odd pitches spread over the banks.
-  static constexpr int lane_rows = lesser(4, lowestBit(round_rows));
-  static constexpr int group =
-      lesser(run_length, Fixed<X> ? greater(elements_per_whole_words<T>, filter_thread_cols) : filter_thread_cols);
+  GPUPRIM_HD int inputRows() const { return Tiling::tile_rows + columnTaps_.y.count - 1; }
+  GPUPRIM_HD int bandRows() const { return single_band ? inputRows() : bandRows_; }
+  GPUPRIM_HD int stagedPitch() const {
+    return oddPitch(Tiling::stagedRowBytes(rowTaps_.x.count, rowTaps_.x.anchor), sector_bytes);
+  }
 
-  /// With few taps, the bookkeeping of a round is a fifth of its work.
-  static constexpr bool unrolls_rounds = Shape::rows > 0 && X::static_count <= 9 && channel_count<T> == 1;
-
-  GPUPRIM_HD int inputRows() const { return tile_rows + columnTaps_.y.count - 1; }
-  GPUPRIM_HD int skip() const { return Tiling::skipFor(rowTaps_.x.anchor); }
-  GPUPRIM_HD int stagedPitch() const { return pitchFor(rowTaps_.x.count, skip()); }
+  /// Far enough ahead that no filtered row reaches a later staged one.
+  GPUPRIM_HD int stagedOffset(int top) const {
+    return alignUp(top * filtered_pitch + bandRows() * greater(filtered_pitch - stagedPitch(), 0), sector_bytes);
+  }
 
   /// Each round writes what the one before computed, since only then has every thread read those rows.
-  template <class Block, std::invocable<int> Tap>
-  GPUPRIM_HD void filterRows(const Block& block, const Tap& tap, const std::byte* staged, std::byte* filtered,
-                             StagedArea band) const {
-    typename Block::template PerThread<Array<Sum, run_length>> pending;
-    const auto rowOf = [](int thread) { return thread / (lane_rows * runs_per_row) * lane_rows + thread % lane_rows; };
-    const auto colOf = [](int thread) { return thread / lane_rows % runs_per_row * run_length; };
+  GPUPRIM_HD void filterRows(const ThreadBlock<threads>& block, const Across& taps, const SharedTile<T>& staged,
+                             const SharedTile<Sum>& filtered) const {
+    // A thread's results in one round. A long run converts and loads each input the fewest times.
+    constexpr int length = sizeof(Sum) <= 8 ? 16 : sizeof(Sum) <= 16 ? 8 : 4;
+    constexpr int group =
+        lesser(length, Fixed<X> ? greater(elements_per_whole_words<T>, filter_thread_cols) : filter_thread_cols);
+    constexpr int per_row = Tiling::tile_cols / length;
+    constexpr int round_rows = threads / per_row;
+    // Neighbouring lanes take this many different rows, which the odd pitches spread over the banks.
+    constexpr int lane_rows = lesser(4, lowestBit(round_rows));
+    // With few taps, the bookkeeping of a round is a fifth of its work.
+    constexpr bool unrolled = Staging::rows > 0 && X::static_count <= 9 && channel_count<T> == 1;
+
+    PerThread<Array<Sum, length>, threads> pending;
+    const auto rowOf = [](int thread) { return thread / (lane_rows * per_row) * lane_rows + thread % lane_rows; };
+    const auto colOf = [](int thread) { return thread / lane_rows % per_row * length; };
     const auto write = [&](int thread, int top) {
       const int row = top + rowOf(thread);
-      if (!inRange(row, band.rows) || colOf(thread) >= band.cols) return;
-      storeShared(filtered + row * filtered_pitch, colOf(thread),
-                  makePacket<run_length>([&](int i) { return pending[thread][i]; }));
+      if (!inRange(row, staged.rows) || colOf(thread) >= staged.cols) return;
+      filtered.storePacket(row, colOf(thread), makePacket<length>([&](int i) { return pending[thread][i]; }));
     };
-
-    const int rows = unrolls_rounds ? Shape::rows : band.rows;
     int top = 0;
-    GPUPRIM_UNROLL_BY((unrolls_rounds ? divideUp(Shape::rows, round_rows) : 1))
-    for (; top < rows; top += round_rows) {
+    GPUPRIM_UNROLL_BY((unrolled ? divideUp(Staging::rows, round_rows) : 1))
+    for (; top < (unrolled ? Staging::rows : staged.rows); top += round_rows) {
       block.phase([&](int thread) {
         write(thread, top - round_rows);
-        const int row = top + rowOf(thread);
-        if (row >= band.rows || colOf(thread) >= band.cols) return;
-        const std::byte* line = staged + row * stagedPitch() + colOf(thread) * int{sizeof(T)};
+        if (top + rowOf(thread) >= staged.rows || colOf(thread) >= staged.cols) return;
+        const SharedTile<T> inputs = staged.from(top + rowOf(thread), colOf(thread));
         pending[thread] = {};
-        slide<group, granule, X>(pending[thread], rowTaps_.x.count, skip(), tap,
-                                 [&](int first) { return loadWidened<Sum, T, group>(line, first); });
+        slide<group, X>(pending[thread], rowTaps_.x.count, -rowTaps_.x.anchor, taps,
+                        [&](int x) { return loadWidened<Sum, group>(inputs, 0, x); });
       });
     }
     block.phase([&](int thread) { write(thread, top - round_rows); });
-  }
-
-  template <std::invocable<int> Tap, Images Out>
-  GPUPRIM_HD void filterColumns(const Tap& tap, const std::byte* filtered, const Out& dst, Rect outputs,
-                                int thread) const {
-    const int row = Tiling::firstRowOf(thread);
-    const int col = Tiling::firstColOf(thread);
-    if (row >= outputs.height || col >= outputs.width) return;
-    ThreadSums<Sum, Tiling::thread_rows> sums{};
-    slideDown<Y, Sum>(sums, filtered + row * filtered_pitch + col * int{sizeof(Sum)}, filtered_pitch,
-                      columnTaps_.y.count, tap);
-    storeSums(dst, outputs.y + row, outputs.x + col, sums);
   }
 
   Src src_;

@@ -20,6 +20,7 @@ class StencilTile : public FilterTiling<Policy, ValueOf<Src>> {
   using Tiling::tile_rows;
 
  public:
+  static constexpr int threads = Tiling::threads;
   using Sum = MakeVec<Real, channel_count<T>>;
   using Shared = SharedBytes;
 
@@ -35,30 +36,27 @@ class StencilTile : public FilterTiling<Policy, ValueOf<Src>> {
 
   int sharedBytes() const { return bytesFor(chunkRows_, chunkCols_); }
 
-  template <class Block>
-  GPUPRIM_HD void operator()(const Block& block, Shared& shared) const {
+  GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& shared) const {
     const auto& src = itemOf(src_, block.item);
     const auto& dst = itemOf(dst_, block.item);
     const Rect outputs = Tiling::outputsOf(block, dst);
     if (outputs.width <= 0 || outputs.height <= 0) return;
-    const auto hasResults = [&](int thread) {
-      return Tiling::firstRowOf(thread) < outputs.height && Tiling::firstColOf(thread) < outputs.width;
-    };
 
-    typename Block::template PerThread<ThreadSums<Sum, thread_rows>> sums{};
+    PerThread<ThreadSums<Sum, thread_rows>, threads> sums{};
     const int chunkRows = Fixed<Y> ? Y::static_count : chunkRows_;
     const int chunkCols = Fixed<X> ? X::static_count : chunkCols_;
-    const int pitch = pitchFor(chunkCols);
     for (int top = 0; top < taps_.y.count; top += chunkRows) {
       for (int left = 0; left < taps_.x.count; left += chunkCols) {
         const Rect chunk{left, top, lesser(chunkCols, taps_.x.count - left), lesser(chunkRows, taps_.y.count - top)};
-        stage<Shape>(block, src, inputsOf(outputs, chunk), [&](int row) { return shared.data() + row * pitch; });
+        const StagedArea area = inputsOf(outputs, chunk);
+        const SharedTile<T> staged = Staging::tileFor(area, shared.data(), pitchFor(chunkCols));
+        block.phase([&](int thread) { Staging::template copy<threads>(src, area, staged, thread); });
         const bool lastChunk = top + chunkRows >= taps_.y.count && left + chunkCols >= taps_.x.count;
         block.phase([&](int thread) {
-          if (!hasResults(thread)) return;
           const int row = Tiling::firstRowOf(thread);
           const int col = Tiling::firstColOf(thread);
-          addChunk(sums[thread], shared.data() + row * pitch + col * int{sizeof(T)}, pitch, chunk);
+          if (row >= outputs.height || col >= outputs.width) return;
+          addChunk(sums[thread], staged.from(row, col), -area.left, chunk);
           if (lastChunk) storeSums(dst, outputs.y + row, outputs.x + col, sums[thread]);
         });
       }
@@ -66,7 +64,7 @@ class StencilTile : public FilterTiling<Policy, ValueOf<Src>> {
   }
 
  private:
-  using Shape = StageShape<Tiling::tile_cols, Fixed<Y> ? tile_rows + Y::static_count - 1 : 0, granule>;
+  using Staging = Stage<T, granule, Tiling::tile_cols, Fixed<Y> ? tile_rows + Y::static_count - 1 : 0>;
 
   GPUPRIM_HD StagedArea inputsOf(Rect outputs, Rect chunk) const {
     const int toAnchor = taps_.x.anchor - chunk.x;
@@ -81,36 +79,30 @@ class StencilTile : public FilterTiling<Policy, ValueOf<Src>> {
   }
 
   GPUPRIM_HD static constexpr int pitchFor(int chunkCols) {
-    if constexpr (Fixed<X>) {
-      return Tiling::stagedRowBytes(X::count, Tiling::skipFor(X::anchor));
-    } else {
-      return Tiling::stagedRowBytes(chunkCols, granule - 1);
-    }
+    return Tiling::stagedRowBytes(chunkCols, Fixed<X> ? X::static_count / 2 : 1);
   }
 
   static constexpr int bytesFor(int chunkRows, int chunkCols) {
     return (tile_rows + chunkRows - 1) * pitchFor(chunkCols);
   }
 
-  /// Adds the taps in `chunk`, whose inputs for this thread start in the staged row at `inputs`.
-  GPUPRIM_HD void addChunk(ThreadSums<Sum, thread_rows>& sums, const std::byte* inputs, int pitch, Rect chunk) const {
+  /// Adds the taps in `chunk`, whose inputs for this thread start at column `first` of `inputs`.
+  GPUPRIM_HD void addChunk(ThreadSums<Sum, thread_rows>& sums, const SharedTile<T>& inputs, int first,
+                           Rect chunk) const {
     const auto tapsFrom = [&](int row) {
-      const int first = (chunk.y + row) * taps_.x.count + chunk.x;
-      return [this, first](int k) { return static_cast<Real>(taps_.values[first + k]); };
+      const int start = (chunk.y + row) * taps_.x.count + chunk.x;
+      return [this, start](int k) { return static_cast<Real>(taps_.values[start + k]); };
     };
     if constexpr (X::static_count == 1 && !std::same_as<Y, OneTapAt>) {
-      slideDown<Y, T>(sums, inputs, pitch, chunk.height, tapsFrom(0));
+      slideDown<Y>(sums, inputs, chunk.height, tapsFrom(0));
     } else {
       // All of the thread's rows slide together, so that one load of a tap serves them all.
       auto columns = transposed(sums);
       const auto addTapRow = [&](int row) {
-        const int skip = Tiling::skipFor(taps_.x.anchor - chunk.x);
-        slide<filter_thread_cols, granule, X>(columns, chunk.width, skip, tapsFrom(row), [&](int first) {
+        slide<filter_thread_cols, X>(columns, chunk.width, first, tapsFrom(row), [&](int x) {
           ThreadSums<Sum, thread_rows> rows;
           GPUPRIM_UNROLL
-          for (int r = 0; r < thread_rows; ++r) {
-            rows[r] = loadWidened<Sum, T, filter_thread_cols>(inputs + (row + r) * pitch, first);
-          }
+          for (int r = 0; r < thread_rows; ++r) rows[r] = loadWidened<Sum, filter_thread_cols>(inputs, row + r, x);
           return transposed(rows);
         });
       };

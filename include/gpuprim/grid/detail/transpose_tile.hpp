@@ -1,8 +1,7 @@
 #pragma once
 
-#include <cstddef>
+#include <gpuprim/block/tile.hpp>
 #include <gpuprim/core/launch.hpp>
-#include <gpuprim/grid/detail/stage.hpp>
 #include <gpuprim/ptr2d/detail/adaptor.hpp>
 
 GPUPRIM_STRICT_CALLS_BEGIN
@@ -23,19 +22,22 @@ struct TransposeTile {
   static constexpr int columns = lesser(granule, 4 / lesser(accessWidth(sizeof(T)), 4));
 
   /// Lanes read rows that are `length` apart. The extra sector every `length` rows keeps them in different banks.
-  GPUPRIM_HD static constexpr int rowOffset(int row) {
-    return row * oddPitch(tile * int{sizeof(T)}, sector_bytes) + (length > 1 ? row / length * sector_bytes : 0);
-  }
+  struct Skewed {
+    GPUPRIM_HD constexpr int operator()(int y, int x) const {
+      return y * oddPitch(tile * int{sizeof(T)}, sector_bytes) + (length > 1 ? y / length * sector_bytes : 0) +
+             x * int{sizeof(T)};
+    }
+  };
+  using Staged = SharedTile<T, Skewed>;
 
-  static constexpr int sharedBytes() { return rowOffset(tile); }
+  static constexpr int sharedBytes() { return Skewed{}(tile, 0); }
   static_assert(sharedBytes() <= max_shared_bytes,
                 "gpuprim: a tile of these elements needs more than 64 KiB of shared memory; choose a smaller tile_dim");
 
   Src src;
   Dst dst;
 
-  template <class Block>
-  GPUPRIM_HD void operator()(const Block& block, Shared& shared) const {
+  GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& shared) const {
     const auto& in = itemOf(src, block.item);
     const auto& out = itemOf(dst, block.item);
     Rect region = regionOf(block, in);
@@ -45,20 +47,23 @@ struct TransposeTile {
     }
     if (region.width <= 0 || region.height <= 0) return;
 
-    stage<StageShape<tile, tile, granule>>(block, in, {region.x, region.y, region.width, region.height},
-                                           [&](int row) { return shared.data() + rowOffset(row); });
+    const Staged staged(region.height, region.width, shared.data());
+    block.phase([&](int thread) {
+      Stage<T, granule, tile, tile>::template copy<threads>(in, {region.x, region.y, region.width, region.height},
+                                                            staged, thread);
+    });
     block.phase([&](int thread) {
       const bool aligned = packetsAligned<length>(out);
       const bool whole = region.width == tile && region.height == tile;
       // With constant bounds, a whole tile needs no tests.
       const Rect square{region.x, region.y, tile, tile};
-      if (whole && aligned) return storePackets(shared.data(), out, square, thread);
-      if (aligned && region.height % length == 0) return storePackets(shared.data(), out, region, thread);
+      if (whole && aligned) return storePackets(staged, out, square, thread);
+      if (aligned && region.height % length == 0) return storePackets(staged, out, region, thread);
       if constexpr (!has_narrow_elements<Dst>) {
-        if (whole) return storeElements(shared.data(), out, square, thread);
-        if (!aligned) return storeElements(shared.data(), out, region, thread);
+        if (whole) return storeElements(staged, out, square, thread);
+        if (!aligned) return storeElements(staged, out, region, thread);
       }
-      storeRuns(shared.data(), out, region, thread);
+      storeRuns(staged, out, region, thread);
     });
   }
 
@@ -74,7 +79,7 @@ struct TransposeTile {
   }
 
   template <Images Out>
-  GPUPRIM_HD static void storePackets(const std::byte* staged, const Out& out, Rect region, int thread) {
+  GPUPRIM_HD static void storePackets(const Staged& staged, const Out& out, Rect region, int thread) {
     constexpr int tasks = packets_per_column * (tile / columns);
     GPUPRIM_UNROLL
     for (int round = 0; round < divideUp(tasks, threads); ++round) {
@@ -84,8 +89,7 @@ struct TransposeTile {
       if (row >= region.height || column >= region.width) continue;
       Array<Packet<T, columns>, length> words;
       GPUPRIM_UNROLL
-      for (int i = 0; i < length; ++i)
-        words[i] = loadShared<T, columns>(staged + rowOffset(row) + rowOffset(i), column);
+      for (int i = 0; i < length; ++i) words[i] = staged.from(row, column).template loadPacket<columns>(i, 0);
       GPUPRIM_UNROLL
       for (int j = 0; j < columns; ++j) {
         if (column + j >= region.width) break;
@@ -96,26 +100,27 @@ struct TransposeTile {
 
   /// Packets that may be unaligned or cut short. One column at a time, or this rare case would set the registers.
   template <Images Out>
-  GPUPRIM_HD static void storeRuns(const std::byte* staged, const Out& out, Rect region, int thread) {
+  GPUPRIM_HD static void storeRuns(const Staged& staged, const Out& out, Rect region, int thread) {
     GPUPRIM_NO_UNROLL
     for (int task = thread; task < packets_per_column * region.width; task += threads) {
       const int row = task % packets_per_column * length;
       const int column = task / packets_per_column;
       if (row >= region.height) continue;
-      const auto run = makePacket<length>(
-          [&](int i) { return loadShared<T, 1>(staged + rowOffset(row) + rowOffset(i), column)[0]; });
-      storeRun(out, region.x + column, region.y + row, run, region.y + region.height);
+      const auto run =
+          makePacket<length>([&](int i) { return staged.from(row, column).template loadPacket<1>(i, 0)[0]; });
+      writeColumn<length>(out, region.y + row, region.y + region.height,
+                          [&](const auto& write) { write(region.x + column, run); });
     }
   }
 
   template <Images Out>
-  GPUPRIM_HD static void storeElements(const std::byte* staged, const Out& out, Rect region, int thread) {
+  GPUPRIM_HD static void storeElements(const Staged& staged, const Out& out, Rect region, int thread) {
     const int row = thread % tile;
     if (row >= region.height) return;
     for (int done = 0; done < region.width; done += Policy::block_dim_y) {
       const int column = done + thread / tile;
       if (column >= region.width) return;
-      store(out, region.x + column, region.y + row, loadShared<T, 1>(staged + rowOffset(row), column)[0]);
+      store(out, region.x + column, region.y + row, staged.template loadPacket<1>(row, column)[0]);
     }
   }
 };

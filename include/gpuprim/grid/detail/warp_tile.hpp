@@ -20,6 +20,7 @@ class WarpTile : public FilterTiling<Policy, ValueOf<Src>> {
   using Tiling = FilterTiling<Policy, T>;
 
  public:
+  static constexpr int threads = Tiling::threads;
   using Shared = SharedBytes;
 
   WarpTile(const WarpPtr<InterPtr<Src, Rule>, AffineMap>& warped, const Dst& dst) : warped_(warped), dst_(dst) {
@@ -38,8 +39,7 @@ class WarpTile : public FilterTiling<Policy, ValueOf<Src>> {
   TileGrid grid() const { return Tiling::gridOver(extentOf(dst_)); }
   int sharedBytes() const { return rows_ * pitch_ * int{sizeof(Cell)}; }
 
-  template <class Block>
-  GPUPRIM_HD void operator()(const Block& block, Shared& shared) const {
+  GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& shared) const {
     const auto& warped = itemOf(warped_, block.item);
     const auto& dst = itemOf(dst_, block.item);
     const Rect outputs = Tiling::outputsOf(block, dst);
@@ -48,29 +48,35 @@ class WarpTile : public FilterTiling<Policy, ValueOf<Src>> {
     if (box.height > rows_ || box.width > pitch_) {
       return block.phase([&](int thread) {
         GPUPRIM_NO_UNROLL
-        for (int i = thread; i < outputs.height * Tiling::tile_cols; i += Tiling::threads) {
+        for (int i = thread; i < outputs.height * Tiling::tile_cols; i += threads) {
           const Position at{outputs.y + i / Tiling::tile_cols, outputs.x + i % Tiling::tile_cols};
           if (at.x < dst.cols) store(dst, at.y, at.x, warped(at.y, at.x));
         }
       });
     }
 
-    const Staged staged{box.height, box.width, shared.data(), pitch_, Staged::offsetOf(box.y, box.x, pitch_)};
-    block.phase([&](int thread) { stageBox(warped.sampler.source, box, staged, thread); });
+    const auto boxAt = [&](int y, int x) {
+      const auto origin = static_cast<unsigned>(y) * static_cast<unsigned>(pitch_) + static_cast<unsigned>(x);
+      return Staged{box.height, box.width, {box.height, box.width, shared.data(), {pitch_, origin}}};
+    };
+    block.phase([&](int thread) {
+      Stage<T, run_length, 0, 0, (sizeof(T) <= 4 ? 4 : 2)>::template copy<threads>(
+          warped.sampler.source, {box.x, box.y, box.width, box.height}, boxAt(0, 0), thread);
+    });
     block.phase([&](int thread) {
       const Position first = placeOf(thread);
       const int x = outputs.x + first.x * run_length;
       if (x >= dst.cols) return;
       GPUPRIM_UNROLL
       for (int round = 0; round < Tiling::thread_rows; ++round) {
-        const int row = first.y + round * (Tiling::threads / Tiling::threads_per_row);
+        const int row = first.y + round * (threads / Tiling::threads_per_row);
         if (row >= outputs.height) return;
         // The box holds the inputs of whole runs, also at the right edge.
         ThreadSums<ValueOf<decltype(warped_)>, 1> results;
         GPUPRIM_UNROLL
         for (int i = 0; i < run_length; ++i) {
           const SampleBox at = warped.map(outputs.y + row, x + i);
-          results[0][i] = Rule::blend(staged, at.y, at.x);
+          results[0][i] = Rule::blend(boxAt(box.y, box.x), at.y, at.x);
         }
         storeSums(dst, outputs.y + row, x, results);
       }
@@ -84,58 +90,63 @@ class WarpTile : public FilterTiling<Policy, ValueOf<Src>> {
   using Cell = MakeVec<ChannelOf<T>, channel_count<T> == 3 ? 4 : channel_count<T>>;
 
   /// The padding is unspecified.
-  GPUPRIM_HD static auto cellsOf(const Packet<T, run_length>& run) {
-    if constexpr (sizeof(T) == 3) {
+  template <int N>
+  GPUPRIM_HD static Packet<Cell, N> cellsOf(const Packet<T, N>& run) {
+    if constexpr (sizeof(T) == 3 && N == 4) {
       const auto words = __builtin_bit_cast(Packet<unsigned, 3>, run);
-      return Array<unsigned, run_length>{
-          {words[0], words[0] >> 24 | words[1] << 8, words[1] >> 16 | words[2] << 16, words[2] >> 8}};
+      const Array<unsigned, N> cells{
+          {words[0], wordAcross(words[0], words[1], 3), wordAcross(words[1], words[2], 2), words[2] >> 8}};
+      return __builtin_bit_cast(Packet<Cell, N>, cells);
     } else if constexpr (channel_count<T> == 3) {
-      return makePacket<run_length>([&](int i) { return Cell{run[i].x, run[i].y, run[i].z, {}}; });
+      return makePacket<N>([&](int i) { return Cell{run[i].x, run[i].y, run[i].z, {}}; });
     } else {
       return run;
     }
   }
 
-  /// The box, at the source's coordinates. Its odd pitch spreads rows over the banks.
+  /// Rows of cells whose first lies at any coordinates. Unsigned, because only the sum is small.
+  struct Moved {
+    int pitch;
+    unsigned origin;
+
+    GPUPRIM_HD int operator()(int y, int x) const {
+      return static_cast<int>(static_cast<unsigned>(y) * static_cast<unsigned>(pitch) + static_cast<unsigned>(x) -
+                              origin) *
+             int{sizeof(Cell)};
+    }
+  };
+
+  /// The box, as pixels. Its odd pitch spreads rows over the banks.
   struct Staged {
     static constexpr float bias = std::same_as<Cell, uchar4> ? byte_bias : 0;
 
     int rows;
     int cols;
-    std::byte* cells;
-    int pitch;
-    int origin;
+    SharedTile<Cell, Moved> cells;
 
     GPUPRIM_HD T operator()(int y, int x) const {
-      return mapChannelsTo<T>([](auto channel) { return channel; }, loadShared<Cell, 1>(cells, indexOf(y, x))[0]);
+      return mapChannelsTo<T>([](auto channel) { return channel; }, cells.template loadPacket<1>(y, x)[0]);
     }
 
     GPUPRIM_HD auto biased(int y, int x) const {
-      const unsigned word = loadShared<unsigned, 1>(cells, indexOf(y, x))[0];
+      const auto word = __builtin_bit_cast(unsigned, cells.template loadPacket<1>(y, x));
       const float4 all{biasedByte(word, 0), biasedByte(word, 1), biasedByte(word, 2), biasedByte(word, 3)};
       return mapChannelsTo<RealPixel<T>>([](float channel) { return channel; }, all);
     }
 
-    GPUPRIM_HD void set(int y, int x, const Packet<T, run_length>& run) const {
-      const auto padded = cellsOf(run);
-      std::byte* first = cells + indexOf(y, x) * int{sizeof(Cell)};
+    template <int N>
+    GPUPRIM_HD void storePacket(int y, int x, const Packet<T, N>& run) const {
+      const Packet<Cell, N> padded = cellsOf(run);
       GPUPRIM_UNROLL
-      for (int i = 0; i < run_length; ++i)
-        storeShared(first, i, makePacket<1>([&](int /*only*/) { return padded[i]; }));
+      for (int i = 0; i < N; ++i)
+        cells.from(y, x).storePacket(0, i, makePacket<1>([&](int /*only*/) { return padded[i]; }));
     }
-
-    // Unsigned, because only the sum is small.
-    GPUPRIM_HD static int offsetOf(int y, int x, int pitch, int origin = 0) {
-      return static_cast<int>(static_cast<unsigned>(y) * static_cast<unsigned>(pitch) + static_cast<unsigned>(x) -
-                              static_cast<unsigned>(origin));
-    }
-    GPUPRIM_HD int indexOf(int y, int x) const { return offsetOf(y, x, pitch, origin); }
   };
 
   /// A warp takes four rows of eight runs, whose inputs lie in different banks.
   GPUPRIM_HD static Position placeOf(int thread) {
     constexpr int across = lesser(8, lowestBit(Tiling::threads_per_row));
-    constexpr int down = lesser(4, lowestBit(Tiling::threads / Tiling::threads_per_row));
+    constexpr int down = lesser(4, lowestBit(threads / Tiling::threads_per_row));
     return {thread / (Tiling::threads_per_row * down) * down + thread / across % down,
             thread / (across * down) % (Tiling::threads_per_row / across) * across + thread % across};
   }
@@ -155,26 +166,6 @@ class WarpTile : public FilterTiling<Policy, ValueOf<Src>> {
     const int top = extreme(map.toY, false);
     const int left = alignDown(extreme(map.toX, false), run_length);
     return {left, top, alignUp(extreme(map.toX, true), run_length) - left, extreme(map.toY, true) - top};
-  }
-
-  template <Source In>
-  GPUPRIM_HD static void stageBox(const In& src, Rect box, const Staged& staged, int thread) {
-    const bool rowsInside = box.y >= 0 && box.y + box.height <= src.rows;
-    forEachColumn<Tiling::threads>(thread, box.width / run_length, [&](int column, int firstRow, int rowStep) {
-      const int x = box.x + column * run_length;
-      const auto put = [&](int row, const Packet<T, run_length>& run) { staged.set(box.y + row, x, run); };
-      if (rowsInside && hasPacketAt<run_length>(src, x)) {
-        constexpr int in_flight = sizeof(T) <= 4 ? 4 : 2;
-        const auto aligned = [&](int row) { return loadPacket<run_length>(src, box.y + row, x); };
-        const auto unaligned = [&](int row) { return loadPacket<run_length, Aligned::no>(src, box.y + row, x); };
-        if (packetsAligned<run_length>(src)) return moveRows<in_flight>(firstRow, rowStep, box.height, aligned, put);
-        return moveRows<in_flight>(firstRow, rowStep, box.height, unaligned, put);
-      }
-      const auto loadAnywhere = [&](int row) {
-        return makePacket<run_length>([&](int i) { return src(box.y + row, x + i); });
-      };
-      moveRows<(sizeof(T) <= 4 && channel_count<T> != 3 ? 4 : 2)>(firstRow, rowStep, box.height, loadAnywhere, put);
-    });
   }
 
   WarpPtr<InterPtr<Src, Rule>, AffineMap> warped_;

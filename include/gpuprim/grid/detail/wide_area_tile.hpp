@@ -23,13 +23,12 @@ struct WideAreaTile {
 
   TileGrid grid() const { return {dst.cols, dst.rows, countOf(dst)}; }
 
-  template <class Block>
-  GPUPRIM_HD void operator()(const Block& block, Shared& columns) const {
+  GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& columns) const {
     resized.resizer.inPrecision([&](auto real) { this->template average<decltype(real)>(block, columns); });
   }
 
-  template <std::floating_point Real, class Block>
-  GPUPRIM_HD void average(const Block& block, Shared& columns) const {
+  template <std::floating_point Real>
+  GPUPRIM_HD void average(const ThreadBlock<threads>& block, Shared& columns) const {
     const auto& src = itemOf(resized.inner, block.item);
     const auto& resizer = resized.resizer;
     const auto rowTaps = resizer.down[block.y];

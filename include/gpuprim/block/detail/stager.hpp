@@ -1,0 +1,192 @@
+// Brings an area of any source into shared memory: whole packets inside the image, single elements around it.
+#pragma once
+
+#include <gpuprim/block/runs.hpp>
+
+namespace gpuprim::detail {
+
+/// Spreads `width` columns over a block. Calls `work(column, firstRow, rowStep)`; neighbours get adjacent columns.
+template <int Threads, class Work>
+GPUPRIM_HD void forEachColumn(int thread, int width, const Work& work) {
+  GPUPRIM_NO_UNROLL
+  for (int done = 0; done < width; done += Threads) {
+    const int lanes = lesser(width - done, Threads);
+    const int firstRow = divideSmall(thread, lanes);
+    const int rowStep = divideSmall(Threads, lanes);
+    if (firstRow < rowStep) work(done + thread - firstRow * lanes, firstRow, rowStep);
+  }
+}
+
+/// What a block stages: `rows` rows from `y`; `cols` columns from `x`, with `left` more before and `right` after them.
+struct StagedArea {
+  int x;
+  int y;
+  int cols;
+  int rows;
+  int left = 0;
+  int right = 0;
+};
+
+/// The (y, x) of the area goes to (0, 0) of the sink, whose rows need room out to multiples of Shape::granule, as `x`
+/// is one. Most blocks stage exactly Shape::rows x Shape::cols, and get straight-line code for that unless it is 0.
+template <class Shape, int Threads, Source Src, Images Dst>
+struct Stager {
+  const Src& src;
+  StagedArea area;
+  const Dst& dst;
+
+  GPUPRIM_HD void run(int thread) const {
+    const Rect all{-area.left, 0, area.left + area.cols + area.right, area.rows};
+    Rect core{all.x, 0, 0, 0};
+    const auto copyCore = [&](auto runs) {
+      if constexpr (copies_bytes && runs.access == Access::aligned) {
+        if (isInterior<runs.length>()) return copyInterior<runs.length>(thread), true;
+        core = copyWords(runs, thread);
+      } else if constexpr (runs.access == Access::aligned) {
+        core = copyPackets(runs, thread);
+      } else {
+        core = copyPackets(Runs<lesser(length, store_length<element_bytes_of<Src>>), runs.access>{}, thread);
+      }
+      return false;
+    };
+    // Rows at any alignment still move in words, if every element is made of whole ones.
+    if constexpr (copies_bytes && length > 1 && word_of<1> >= 4) {
+      if (packetsAligned<length>(src) ? copyCore(Runs<length, Access::aligned>{})
+                                      : tryPackets<1, Src>(packetsAligned<1>(src), copyCore)) {
+        return;
+      }
+    } else if (tryPackets<length, Src>(packetsAligned<length>(src), copyCore)) {
+      return;
+    }
+    if (core.width != all.width || core.height != all.height) copyFrame(thread, all, core);
+    if constexpr (copies_bytes) awaitCopies();
+  }
+
+ private:
+  using T = ValueOf<Src>;
+  static constexpr int size = sizeof(T);
+  template <int Length>
+  static constexpr int word_of = accessWidth(sizeof(T) * Length);
+  static constexpr bool copies_bytes =
+      Pitched<Src> && word_of<Shape::granule> >= 4 && requires(const Dst& tile) { tile.bytesAt(0, 0); };
+  static constexpr int length =
+      lesser(Shape::granule,
+             copies_bytes ? elements_per_whole_words<T> : packet_length<greater(element_bytes_of<Src>, sizeof(T))>);
+
+  // Below, coordinates count from (area.x, area.y).
+
+  /// The part of the area that packets can reach.
+  template <class Way>
+  GPUPRIM_HD Rect reachablePart(bool allRows) const {
+    const int left = greater(area.x - area.left, Way::begin) - area.x;
+    const int right = lesser(area.x + area.cols + area.right, Way::end(src.cols)) - area.x;
+    const int top = allRows ? 0 : greater(area.y, 0) - area.y;
+    const int bottom = allRows ? area.rows : lesser(area.y + area.rows, int{src.rows}) - area.y;
+    if (left < right && top < bottom) return {left, top, right - left, bottom - top};
+    return {-area.left, 0, 0, 0};
+  }
+
+  GPUPRIM_HD int usualRows() const { return Shape::rows > 0 ? Shape::rows : area.rows; }
+
+  template <int Length>
+  GPUPRIM_HD bool isInterior() const {
+    return Shape::cols > 0 && area.cols == Shape::cols && area.rows == usualRows() && area.x >= area.left &&
+           area.y >= 0 && area.x + Shape::cols + greater(area.right, 0) <= alignDown(int{src.cols}, Length) &&
+           area.y + area.rows <= src.rows;
+  }
+
+  /// The common case, a whole tile inside the image, in straight-line code: its own columns, then its halo.
+  template <int Length>
+  GPUPRIM_HD void copyInterior(int thread) const {
+    constexpr int word = word_of<Length>;
+    constexpr int tile_words = Shape::cols * size / word;
+    constexpr int lanes = clamp(tile_words, 1, Threads);
+    constexpr int row_step = Threads / lanes;
+    const int rows = usualRows();
+    const auto memory = src.pitchedMemory();
+    const auto* corner = reinterpret_cast<const std::byte*>(memory.row(area.y) + area.x);
+    const auto addressOf = [&](int row, int offset) {
+      return corner + offset + static_cast<unsigned>(row) * memory.step;
+    };
+
+    const int firstRow = thread / lanes;
+    GPUPRIM_UNROLL
+    for (int done = 0; done < tile_words; done += lanes) {
+      const int offset = (done + thread % lanes) * word;
+      if (offset >= tile_words * word || firstRow >= row_step) break;
+      const std::byte* from = addressOf(firstRow, offset);
+      for (int row = 0; row < rows; row += row_step, from += row_step * memory.step) {
+        if (row + firstRow < rows) copyAsync<word>(dst.bytesAt(row + firstRow, 0) + offset, from);
+      }
+    }
+
+    const int leftWords = divideUp(area.left * size, word);
+    const int haloWords = leftWords + divideUp(greater(area.right, 0) * size, word);
+    for (int done = 0; done < haloWords * rows; done += Threads) {
+      // A halo that is fixed at compile time makes this a division by a constant.
+      const int row = Shape::rows > 0 ? (done + thread) / greater(haloWords, 1) : divideSmall(done + thread, haloWords);
+      const int column = done + thread - row * haloWords - leftWords;
+      const int offset = (column < 0 ? column : column + tile_words) * word;
+      if (row < rows) copyAsync<word>(dst.bytesAt(row, 0) + offset, addressOf(row, offset));
+    }
+    awaitCopies();
+  }
+
+  /// Copies the words that it can reach, and returns that part. Few blocks run this, so short code beats unrolled.
+  template <class Way>
+  GPUPRIM_HD Rect copyWords(Way /*runs*/, int thread) const {
+    constexpr int word = word_of<Way::length>;
+    const Rect core = reachablePart<Way>(RepeatsRows<Src>);
+    const int first = alignDown(core.x * size, word);
+    const int words = core.width == 0 ? 0 : divideUp((core.x + core.width) * size - first, word);
+    const auto memory = src.pitchedMemory();
+    forEachColumn<Threads>(thread, words, [&](int column, int firstRow, int rowStep) {
+      const int offset = first + column * word;
+      GPUPRIM_NO_UNROLL
+      for (int row = core.y + firstRow; row < core.y + core.height; row += rowStep) {
+        int y = area.y + row;
+        if constexpr (RepeatsRows<Src>) y = src.storedRow(y);
+        const auto* from = reinterpret_cast<const std::byte*>(memory.row(y) + area.x);
+        copyAsync<word>(dst.bytesAt(row, 0) + offset, from + offset);
+      }
+    });
+    return core;
+  }
+
+  /// The same through registers, for a source that computes its values or is not aligned.
+  template <class Way>
+  GPUPRIM_HD Rect copyPackets(Way /*runs*/, int thread) const {
+    // Long unaligned packets take more registers than the rest of a transpose.
+    constexpr int in_flight = Way::margin > 0 && size * Way::length >= 16 ? 2 : Shape::in_flight;
+    const Rect core = reachablePart<Way>(false);
+    const int first = alignDown(core.x, Way::length);
+    const int packets = core.width == 0 ? 0 : divideUp(core.x + core.width - first, Way::length);
+    forEachColumn<Threads>(thread, packets, [&](int column, int firstRow, int rowStep) {
+      const int x = first + column * Way::length;
+      forEachLoaded<in_flight>(
+          firstRow, rowStep, core.height, [&](int row) { return Way::load(src, area.y + core.y + row, area.x + x); },
+          [&](int row, const auto& run) { dst.storePacket(core.y + row, x, run); });
+    });
+    return core;
+  }
+
+  /// What surrounds the core: first above and below it, then beside it. One loop serves both, to keep the code small.
+  GPUPRIM_HD void copyFrame(int thread, Rect all, Rect core) const {
+    GPUPRIM_NO_UNROLL
+    for (int pass = 0; pass < 2; ++pass) {
+      const bool beside = pass != 0;
+      const int rows = beside ? core.height : all.height - core.height;
+      const int cols = beside ? all.width - core.width : all.width;
+      if (rows == 0 || cols == 0) continue;
+      const auto rowOf = [&](int i) { return beside ? core.y + i : i + (i >= core.y ? core.height : 0); };
+      forEachColumn<Threads>(thread, cols, [&](int column, int firstRow, int rowStep) {
+        const int x = all.x + column + (beside && all.x + column >= core.x ? core.width : 0);
+        forEachLoaded<(size <= 4 ? 4 : 2)>(
+            firstRow, rowStep, rows, [&](int i) { return Singles::load(src, area.y + rowOf(i), area.x + x); },
+            [&](int i, const auto& element) { dst.storePacket(rowOf(i), x, element); });
+      });
+    }
+  }
+};
+
+}  // namespace gpuprim::detail
