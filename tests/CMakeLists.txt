@@ -20,7 +20,8 @@ endforeach()
 
 function(gpuprim_add_catch_executable target)
   add_executable(${target} ${ARGN})
-  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/tests" "${PROJECT_SOURCE_DIR}/tools")
+  target_include_directories(${target} PRIVATE
+    "${PROJECT_SOURCE_DIR}/tests" "${PROJECT_SOURCE_DIR}/tools" "${PROJECT_SOURCE_DIR}/examples")
   target_link_libraries(${target} PRIVATE
     gpuprim::gpuprim gpuprim_opencv gpuprim_test_fft Catch2::Catch2WithMain Threads::Threads)
   gpuprim_own_target(${target})
@@ -39,7 +40,7 @@ function(gpuprim_add_shards target label count)
   endforeach()
 endfunction()
 
-set(folders support util core functional ptr2d grid fft interop tune)
+set(folders support util core functional ptr2d block grid fft interop tune)
 list(TRANSFORM folders APPEND "/*.cpp" OUTPUT_VARIABLE portable_patterns)
 list(TRANSFORM folders APPEND "/*.cu" OUTPUT_VARIABLE cuda_patterns)
 file(GLOB portable_sources CONFIGURE_DEPENDS ${portable_patterns})

@@ -100,6 +100,28 @@ TEST_CASE("an integral sums squares through an adaptor, and refuses a table of t
   CHECK_VALUES(dst.read(), {{0, 0, 0}, {0, 0, 0}, {0, 10, 32767}});
 }
 
+TEST_CASE("an integral rounds each sum once") {
+  const Image<float> src(Values(100, 100, 1, 0.4));
+  const Image<int> table(101, 101);
+  gridIntegral(src.view(), table.view(), executor());
+  CHECK_VALUES(table.read(), integralOf(src.read()), {0.5, 0});
+  CHECK(table.read().at(100, 100) == 4000);
+
+  const Image<int> large(Values{{1'000'000'001, -1'000'000'000}});
+  const Image<float> floats(2, 3);
+  gridIntegral(large.view(), floats.view(), executor());
+  CHECK_VALUES(floats.read(), {{0, 0, 0}, {0, 1e9, 1}});
+}
+
+TEST_CASE("a float integral keeps its digits along a long row or column", "[large]") {
+  constexpr int length = 600'000;
+  const bool tall = GENERATE(false, true);
+  const Image<float> src(Values(tall ? length : 1, tall ? 1 : length, 1, 200.0 / 255));
+  const Image<float> table(src.view().rows + 1, src.view().cols + 1);
+  gridIntegral(src.view(), table.view(), executor());
+  CHECK_VALUES(table.read(), integralOf(src.read()), {0, 1e-6});
+}
+
 TEST_CASE("a 32-bit table wraps, and its box sums stay right", "[large]") {
   constexpr int side = 4105;
   const auto white = constantPtr(uchar{255}, side, side);

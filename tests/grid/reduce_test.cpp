@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <gpuprim/functional/arithmetic.hpp>
 #include <gpuprim/grid/copy.hpp>
 #include <gpuprim/grid/reduce.hpp>
 #include <gpuprim/ptr2d/mask.hpp>
@@ -240,6 +241,31 @@ TEST_CASE("a float sum has the same bits every time, and is accurate", "[stress]
   const Values results = sums.read();
   CHECK_VALUES(results, Values(100, 1, 1, results.data[0]));
   CHECK(std::abs(results.data[0] - exact) < 1e-6 * exact);
+}
+
+TEST_CASE("a long float sum is as accurate as a short one", "[large]") {
+  constexpr double value = 200.F / 255;
+  const auto check = [&](const auto& reducer) {
+    // So many images that each goes to one team of threads.
+    constexpr int count = 600;
+#if defined(__CUDACC__)
+    using Policy = DefaultReducePolicy;
+    const Image<float> frame(Values(2160, 3840, 1, value));
+#else
+    using Policy = Tiny;
+    const Image<float> frame(Values(24, 1024, 1, value));
+#endif
+    const Image<float> sums(1, count);
+    gridReduce<Policy>(batchPtr(frame.view(), count, 0), sums.view(), reducer, executor());
+    CHECK_VALUES(sums.read(), Values(1, count, 1, value * frame.view().rows * frame.view().cols), {0, 1e-6});
+
+    constexpr int rows = 2'000'000;
+    const Image<float> sum(1, 1);
+    gridReduceToRow<TinyAcross>(constantPtr(float{value}, rows, 1), sum.view(), reducer, executor());
+    CHECK_VALUES(sum.read(), {{value * rows}}, {0, 1e-6});
+  };
+  check(Sum{});
+  check(Reduction{0.F, Plus{}});
 }
 
 #if defined(__CUDACC__)

@@ -26,11 +26,24 @@ struct CollectStorage {
   }
 };
 
+namespace detail {
+
+/// An operator such as Plus may widen its result.
+template <class T, class Combine>
+struct Closed {
+  const Combine& combine;
+
+  GPUPRIM_HD T operator()(const T& a, const T& b) const { return saturate_cast<T>(combine(a, b)); }
+};
+
+}  // namespace detail
+
 /// Combines the values of each warp, and calls `use(warp, result)` once for it.
 template <int Threads, class T, class Combine, class Use>
 GPUPRIM_HD void reduceWarps([[maybe_unused]] const ThreadBlock<Threads>& block, PerThread<T, Threads>& values,
                             const Combine& combine, const Use& use) {
   static_assert(Threads % warp_size == 0, "gpuprim: give the block a multiple of 32 threads");
+  [[maybe_unused]] const detail::Closed<T, Combine> merge{combine};
 #if defined(__CUDA_ARCH__)
   block.phase([&](int thread) {
     T result = values[thread];
@@ -38,13 +51,13 @@ GPUPRIM_HD void reduceWarps([[maybe_unused]] const ThreadBlock<Threads>& block, 
       result = Combine::mergeWarp(result);
     } else {
       typename cub::WarpReduce<T>::TempStorage none;  // a whole warp shuffles
-      result = cub::WarpReduce<T>(none).Reduce(result, combine);
+      result = cub::WarpReduce<T>(none).Reduce(result, merge);
     }
     if (thread % warp_size == 0) use(thread / warp_size, result);
   });
 #else
   for (int distance = 1; distance < warp_size; distance *= 2) {
-    for (int i = 0; i < Threads; i += 2 * distance) values[i] = combine(values[i], values[i + distance]);
+    for (int i = 0; i < Threads; i += 2 * distance) values[i] = merge(values[i], values[i + distance]);
   }
   block.turns.template each<Threads / warp_size>([&](int warp) { use(warp, values[warp * warp_size]); });
 #endif
@@ -59,7 +72,8 @@ GPUPRIM_HD void reduceBlock(const ThreadBlock<Threads>& block, CollectStorage<T,
   block.phase([&](int thread) {
     T result = ofWarps[0];
     GPUPRIM_UNROLL
-    for (int warp = 1; warp < Threads / warp_size; ++warp) result = combine(result, ofWarps[warp]);
+    for (int warp = 1; warp < Threads / warp_size; ++warp)
+      result = detail::Closed<T, Combine>{combine}(result, ofWarps[warp]);
     use(thread, result);
   });
 }
@@ -70,14 +84,15 @@ template <int Threads, class T, class Combine, class Use>
 GPUPRIM_HD void scanBlock(const ThreadBlock<Threads>& block, [[maybe_unused]] CollectStorage<T, Threads>& storage,
                           PerThread<T, Threads>& values, const std::type_identity_t<T>& identity,
                           const Combine& combine, const Use& use) {
+  const detail::Closed<T, Combine> merge{combine};
   T all = identity;
 #if defined(__CUDA_ARCH__)
   using Scan = cub::BlockScan<T, Threads, cub::BLOCK_SCAN_WARP_SCANS>;
   using Room = typename Scan::TempStorage;
   static_assert(sizeof(Room) + 16 <= sizeof(storage) && alignof(Room) <= 32);
-  Scan(*storage.template as<Room>()).ExclusiveScan(values[0], values[0], identity, combine, all);
+  Scan(*storage.template as<Room>()).ExclusiveScan(values[0], values[0], identity, merge, all);
 #else
-  for (T& value : values.values) value = std::exchange(all, static_cast<T>(combine(all, value)));
+  for (T& value : values.values) value = std::exchange(all, merge(all, value));
 #endif
   block.phase([&](int thread) { use(thread, values[thread], all); });
 }

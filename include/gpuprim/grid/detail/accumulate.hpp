@@ -22,6 +22,11 @@ GPUPRIM_HD void addPacket(const Accumulator& accumulator, typename Accumulator::
                           const Packet<Value, N>& packet, int y, int x) {
   if constexpr (requires { accumulator.addPacket(state, packet, y, x); }) {
     accumulator.addPacket(state, packet, y, x);
+  } else if constexpr (N > 1 && rounding_of<Accumulator> != Rounding::slight) {
+    auto own = accumulator.start();
+    GPUPRIM_UNROLL
+    for (int i = 0; i < N; ++i) addValue(accumulator, own, packet[i], y, x + i);
+    state = accumulator(state, own);
   } else {
     GPUPRIM_UNROLL
     for (int i = 0; i < N; ++i) addValue(accumulator, state, packet[i], y, x + i);
