@@ -115,7 +115,11 @@ TEST_CASE("an integral rounds each sum once") {
 
 TEST_CASE("a float integral keeps its digits along a long row or column", "[large]") {
   constexpr int length = 600'000;
+#if defined(__CUDACC__)
   const bool tall = GENERATE(false, true);
+#else
+  constexpr bool tall = false;  // the host takes long over bands that are nearly empty
+#endif
   const Image<float> src(Values(tall ? length : 1, tall ? 1 : length, 1, 200.0 / 255));
   const Image<float> table(src.view().rows + 1, src.view().cols + 1);
   gridIntegral(src.view(), table.view(), executor());

@@ -92,7 +92,11 @@ GPUPRIM_HD void scanBlock(const ThreadBlock<Threads>& block, [[maybe_unused]] Co
   static_assert(sizeof(Room) + 16 <= sizeof(storage) && alignof(Room) <= 32);
   Scan(*storage.template as<Room>()).ExclusiveScan(values[0], values[0], identity, merge, all);
 #else
-  for (T& value : values.values) value = std::exchange(all, merge(all, value));
+  // As a tree, which loses as few digits as the GPU's scan.
+  for (int distance = 1; distance < Threads; distance *= 2) {
+    for (int i = Threads - 1; i >= distance; --i) values[i] = merge(values[i - distance], values[i]);
+  }
+  for (T& value : values.values) std::swap(value, all);
 #endif
   block.phase([&](int thread) { use(thread, values[thread], all); });
 }
