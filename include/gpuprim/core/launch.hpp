@@ -94,13 +94,13 @@ void runOn(const Host& executor, const char* function, const Body& body, TileOrd
     std::byte* shared = sharedMemory.data() + stride * static_cast<std::size_t>(worker);
     const auto firstTileOf = [&](std::int64_t w) { return static_cast<int>(w * tiles.count() / workers); };
     try {
-    for (int tile = firstTileOf(worker), end = firstTileOf(worker + 1); tile < end; ++tile) {
-      // All ones is NaN, so that a read of what no thread wrote shows in the result.
-      std::memset(shared, 0xFF, sharedBytes);
-      const bool reversed = executor.order == ThreadOrder::descending;
-      body(ThreadBlock<Body::threads>{tiles[reversed ? tiles.count() - 1 - tile : tile], {0, reversed}},
-           *reinterpret_cast<typename Body::Shared*>(shared));
-    }
+      for (int tile = firstTileOf(worker), end = firstTileOf(worker + 1); tile < end; ++tile) {
+        // All ones is NaN, so that a read of what no thread wrote shows in the result.
+        std::memset(shared, 0xFF, sharedBytes);
+        const bool reversed = executor.order == ThreadOrder::descending;
+        body(ThreadBlock<Body::threads>{tiles[reversed ? tiles.count() - 1 - tile : tile], {0, reversed}},
+             *reinterpret_cast<typename Body::Shared*>(shared));
+      }
     } catch (...) {
 #if defined(_OPENMP)
 #pragma omp critical(gpuprim_failure)

@@ -125,6 +125,7 @@ void tiles(const char* function, const Src& src, const Dst& dst, const Body& bod
   checkDestination(function, {"dst", dst}, {dst.rows, dst.cols, countOf(src)});
   const StagedBody<Body, Src, Dst> staged(function, body, src, dst);
   if (isEmpty(extentOf(src))) return;
+  checkMemory<Exec>(function, {{"src", src}, {"dst", dst}});
   const int halo = body.shape().halo;
   checkApart(function, {"src", src, {-halo, -halo, src.cols + 2 * halo, src.rows + 2 * halo}}, {"dst", dst});
   launch(function, staged, executor);

@@ -129,7 +129,7 @@ class WarpTile : public FilterTiling<Policy, ValueOf<Src>> {
     }
 
     GPUPRIM_HD auto biased(int y, int x) const {
-      const auto word = __builtin_bit_cast(unsigned, cells.template loadPacket<1>(y, x));
+      const unsigned word = reinterpret_cast<const Word<4>*>(cells.bytesAt(y, x))->units[0];
       const float4 all{biasedByte(word, 0), biasedByte(word, 1), biasedByte(word, 2), biasedByte(word, 3)};
       return mapChannelsTo<RealPixel<T>>([](float channel) { return channel; }, all);
     }
@@ -158,8 +158,8 @@ class WarpTile : public FilterTiling<Policy, ValueOf<Src>> {
     const auto extreme = [&](const LinearForm& form, bool most) {
       const float center =
           form((form.perY > 0) == most ? bottom : outputs.y, (form.perX > 0) == most ? right : outputs.x);
-      const auto far = static_cast<float>(max_sample_coordinate);
-      const float confined = std::fabs(center) < far ? center : (most ? far : -far) * 2;
+      const auto limit = static_cast<float>(max_sample_coordinate);
+      const float confined = std::fabs(center) < limit ? center : (most ? limit : -limit) * 2;
       return Straddle<SampleReal<T>>(confined).first + (most ? Rule::reach + 1 : 1 - Rule::reach);
     };
     const AffineMap& map = warped_.map;
