@@ -21,6 +21,7 @@
 #include <gpuprim/grid/im2col.hpp>
 #include <gpuprim/grid/integral.hpp>
 #include <gpuprim/grid/neighborhood.hpp>
+#include <gpuprim/grid/nv12.hpp>
 #include <gpuprim/grid/pyramid.hpp>
 #include <gpuprim/grid/reduce.hpp>
 #include <gpuprim/grid/resize.hpp>

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <gpuprim/functional/color.hpp>
+#include <gpuprim/functional/polar.hpp>
 #include <gpuprim/grid/copy.hpp>
-#include <gpuprim/ptr2d/nv12.hpp>
 
 #include "support/image.hpp"
 #include "support/opencv.hpp"
@@ -97,31 +97,14 @@ TEST_CASE("channels are reordered, and alpha comes and goes") {
   CHECK((DropAlpha{}(int4{1, 2, 3, 4}) == int3{1, 2, 3}));
 }
 
-TEST_CASE("an NV12 source decodes BT.601, for any size and layout") {
-  Random random(26);
-  for (int round = 0; round < 10; ++round) {
-    const int rows = round == 0 ? 200 : random.side(20);
-    const int cols = round == 0 ? 256 : random.side(70);
-    const Values luma = randomValues<uchar>(random, rows, cols);
-    const Values chroma = randomValues<uchar2>(random, (rows + 1) / 2, (cols + 1) / 2);
-    const Image<uchar> y(luma, random.layout(cols));
-    const Image<uchar2> uv(chroma, random.layout(chroma.cols));
-    const Image<uchar3> dst(rows, cols, random.layout(cols));
-    gridCopy(nv12Ptr(splitRows(y.view(), 1), splitRows(uv.view(), 1)), dst.view(), executor());
-
-    Values expected(rows, cols, 3);
-    for (int i = 0; i < rows * cols; ++i) {
-      const double grey = 1.164 * std::fmax(luma.at(0, i) - 16, 0);
-      const double u = chroma.at(i / cols / 2, i % cols / 2, 0) - 128;
-      const double v = chroma.at(i / cols / 2, i % cols / 2, 1) - 128;
-      expected.at(0, i, 0) = grey + 2.018 * u;
-      expected.at(0, i, 1) = grey - 0.391 * u - 0.813 * v;
-      expected.at(0, i, 2) = grey + 1.596 * v;
-    }
-    REQUIRE_VALUES(dst.read(), clampedTo<uchar>(expected), {0.501});
-#if defined(GPUPRIM_TEST_OPENCV)
-    if (rows % 2 == 0 && cols % 2 == 0) CHECK_VALUES(dst.read(), opencv::decodeNv12(luma, chroma), {1});
-#endif
-  }
-  CHECK_REFUSED("must be half", nv12Ptr(PtrStepSz<uchar>(4, 4, nullptr), PtrStepSz<uchar2>(2, 4, nullptr)));
+TEST_CASE("hues and magnitudes stay finite at the ends of a float's range") {
+  const Image<float3> dark(Values(1, 1, 3));
+  gridFill(dark.view(), float3{0, 0, 1e-40F}, executor());
+  const Image<float3> dst(1, 1);
+  gridTransform(dark.view(), dst.view(), BgrToHsv{}, executor());
+  CHECK(dst.read().at(0, 0, 0) == 0);
+  gridTransform(dark.view(), dst.view(), RgbToHls{}, executor());
+  CHECK(dst.read().at(0, 0, 0) == 240);
+  CHECK(CartToPolar{}(0x3p-90F, 0x4p-90F).x == 0x5p-90F);
+  CHECK(CartToPolar{}(0x3p90F, 0x4p90F).x == 0x5p90F);
 }

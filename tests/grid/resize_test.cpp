@@ -135,9 +135,11 @@ TEST_CASE("Resizing agrees with OpenCV", "[resize]") {
     if (shape.fromCols != 2 * shape.cols) compare(uchar3{}, Nearest{}, "NEAREST_EXACT", 0);
     compare(uchar3{}, Linear{}, "LINEAR", 1);
     compare(uchar{}, Cubic{}, "CUBIC", 1);
-    compare(uchar3{}, Area{}, "AREA", 1);
     compare(float{}, Linear{}, "LINEAR", 255e-5);
     compare(float{}, Cubic{}, "CUBIC", 255e-5);
+    // If one axis grows, OpenCV does not average along the other.
+    if ((shape.rows > shape.fromRows) != (shape.cols > shape.fromCols)) continue;
+    compare(uchar3{}, Area{}, "AREA", 1);
     compare(float{}, Area{}, "AREA", 255e-5);
   }
 }
@@ -157,6 +159,15 @@ TEST_CASE("Area by a whole ratio is the rounded mean", "[resize]") {
   Values nearTie(1, 1201, 1, 60000);
   nearTie.at(0, 0) += 601;
   CHECK_VALUES(resizedAs<ushort, Area>(run, nearTie, 1, 1), Values{{60001}});
+}
+
+TEST_CASE("Area averages along an axis that shrinks, whatever the other does", "[resize]") {
+  const Runner run{false};
+  CHECK_VALUES(resizedAs<uchar3, Area>(run, Values(1, 3, 3, 20), 2, 1), Values(2, 1, 3, 20));
+  CHECK_VALUES(resizedAs<float, Area>(run, Values{{10, 20, 30}}, 2, 1), Values{{20}, {20}});
+  Values stripes(32, 1024, 3);
+  for (std::size_t i = 0; i < stripes.data.size(); ++i) stripes.data[i] = i / 3 % 8 == 1 ? 255 : 0;
+  CHECK_VALUES(resizedAs<uchar3, Area>(run, stripes, 33, 128), Values(33, 128, 3, 32));
 }
 
 TEST_CASE("Resizing has pixel centres at halves", "[resize]") {

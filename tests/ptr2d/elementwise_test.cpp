@@ -271,7 +271,7 @@ TEST_CASE("functions of sources work by channel, keep narrow types, and leave th
   CHECK((chosen.x == 0.5F && chosen.y == 200 && chosen.z == 30));
   using std::min;
   static_assert(std::same_as<ValueOf<decltype(min(pixel, pixel))>, uchar3>);
-  static_assert(std::same_as<ValueOf<decltype(~pixel & (pixel == pixel))>, uchar3>);
+  static_assert(std::same_as<ValueOf<decltype(~pixel & pixel)>, uchar3>);
   static_assert(std::same_as<ValueOf<decltype(gpuprim::pow(pixel, 2))>, float3>);
   CHECK(scalarMaths(-0.25F) == 0.5625F);
   CHECK(abs(-1.5) == 1.5);

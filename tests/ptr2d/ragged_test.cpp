@@ -9,6 +9,7 @@
 #include "../../examples/preprocess/preprocess.hpp"
 #include "support/image.hpp"
 #include "support/reference.hpp"
+#include "support/resampling.hpp"
 
 using namespace gpuprim;
 using namespace test;
@@ -83,7 +84,7 @@ TEST_CASE("each image of a ragged batch is treated as if it were alone") {
   }
 }
 
-TEST_CASE("ragged items that do not match, or are malformed, touch nothing outside their views") {
+TEST_CASE("ragged items that do not match, or are empty, touch nothing outside their views") {
   Random random(62);
   Pile<uchar> src;
   Pile<uchar> dst;
@@ -91,16 +92,52 @@ TEST_CASE("ragged items that do not match, or are malformed, touch nothing outsi
     src.add(Values(2, 40, 1, 1), random);
     dst.add(i == 0 ? Values(3, 20) : Values(2, 40), random);
   }
-  src.set(1, {2, 40, nullptr});
-  src.set(2, {-1, 40, src[2].view().data});
-  src.set(3, {2, most + 1, src[3].view().data});
-  src.set(4, {2, 40, src[4].view().data, 39});
+  for (int i = 1; i < count - 1; ++i) src.set(i, {i % 2 * 2, (i + 1) % 2 * 40, nullptr});
   const std::array<float, 3> taps{1, 1, 1};
   gridSeparableFilter(brdReflect101(src.batch()), dst.batch(), taps, taps, executor());
   gridTranspose(src.batch(), dst.batch(), executor());
   gridTransform<CopyPolicy<8, 1>>(src.batch(), dst.batch(), SquaredMagnitude{}, executor());
   CHECK_VALUES(dst[0].read().crop(0, 1, 3, 2), {{1, 1}, {1, 1}, {1, 9}});
   for (int i = 1; i < count; ++i) CHECK_VALUES(dst[i].read(), Values(2, 40, 1, i == 5 ? 1 : 0));
+}
+
+#if !defined(__CUDACC__)  // On the GPU these are failed assertions, which end the context.
+TEST_CASE("a ragged item that is malformed or too large fails the call") {
+  Random random(64);
+  Pile<uchar> src;
+  Pile<uchar> dst;
+  for (int i = 0; i < count; ++i) {
+    src.add(Values(2, 40, 1, 1), random);
+    dst.add(Values(2, 40), random);
+  }
+  uchar* const data = src[0].view().data;
+  for (const PtrStepSz<uchar>& bad :
+       {PtrStepSz<uchar>{2, 40, nullptr}, {-1, 40, data}, {2, 40, data, 39}, {1, most + 1, data}}) {
+    src.set(count - 1, bad);
+    CHECK_REFUSED("raggedPtr", gridTranspose(src.batch(), dst.batch(), exec));
+  }
+  CHECK_VALUES(dst[0].read(), Values(2, 40));
+  CHECK_REFUSED("overlaps", gridTranspose(dst.batch(), dst.batch(), exec));
+}
+#endif
+
+TEST_CASE("a ragged item is resized as it is alone, whatever size the batch states") {
+  Random random(65);
+  Pile<uchar> src;
+  src.add(Values(48, most + 200, 1, 99), random);
+  src.add(Values{{0, 255}}, random);
+  for (int i = 2; i < count; ++i) src.add(randomValues<uchar>(random, random.side(300), random.side(90)), random);
+  constexpr int rows = 2;
+  constexpr int cols = 41;
+  const auto compare = [&](auto method, Method definition) {
+    const Image<float> dst(count * rows, cols);
+    gridResize(src.batch(), splitRows(dst.view(), count), method, executor());
+    for (int i = 0; i < count; ++i) {
+      CHECK_VALUES(dst.read().crop(i * rows, 0, rows, cols), resized(src[i].read(), rows, cols, definition), {0.01});
+    }
+  };
+  compare(Nearest{}, Method::nearest);
+  compare(Area{}, Method::area);
 }
 
 TEST_CASE("crops of any sizes become a normalised planar tensor") {
@@ -112,8 +149,6 @@ TEST_CASE("crops of any sizes become a normalised planar tensor") {
   const Image<__half> tensor(1, count * 3 * rows * cols);
   EACH_RUNNER()(
       [&](auto exec) { preprocess::toTensor(crops.batch<const uchar3>(), tensor.view().data, rows, cols, exec); });
-
-  CHECK_REFUSED("at most 128 times", resizePtr(crops.batch(), 1, 2, Area{}));
 
   Values expected(1, count * 3 * rows * cols);
   for (int i = 0; i < count; ++i) {

@@ -4,6 +4,8 @@
 #include <catch2/catch_template_test_macros.hpp>
 #include <gpuprim/grid/copy.hpp>
 #include <gpuprim/grid/filter.hpp>
+#include <gpuprim/grid/warp.hpp>
+#include <gpuprim/ptr2d/channels.hpp>
 #include <gpuprim/ptr2d/crops.hpp>
 #include <gpuprim/ptr2d/window.hpp>
 #include <numbers>
@@ -112,6 +114,11 @@ void compareWithReference(const Runner& run) {
         reference(values, Kind, M, boxes, rows, cols), Tolerance{tolerance});
   }
 }
+
+struct Stripes {
+  int rows, cols;
+  GPUPRIM_HD float operator()(int /*y*/, int x) const { return x % 2 == 0 ? 0 : 256; }
+};
 
 struct Twice {
   GPUPRIM_HD float operator()(float value) const { return 2 * value; }
@@ -231,9 +238,58 @@ TEST_CASE("Extreme boxes and coordinates take bounded work", "[sampling]") {
   });
   CHECK_VALUES(dst.read(), Values(1, 6, 1, 5), Tolerance{1e-4});
 
-  // The nine pixels are all that is not zero in a box of the largest size.
-  CHECK_VALUES(cropped(run, interArea(brdConstant(flat.view())), {{1, 1, 1e6F, 1e6F}}, 1, 1),
-               Values{{45.0 / max_sample_side / max_sample_side}});
+  // The nine pixels are all that is not zero in the box.
+  CHECK_VALUES(cropped(run, interArea(brdConstant(flat.view())), {{1, 1, 1e6F, 1e6F}}, 1, 1), Values{{45e-12}},
+               Tolerance{0, 1e-6});
+}
+
+TEST_CASE("A box of any size is averaged whole", "[sampling]") {
+  const Runner run{false};
+  Values square(400, 400);
+  for (int i = 0; i < 200 * 200; ++i) square.at(100 + i / 200, 100 + i % 200) = 200;
+  const Image<float> large(square);
+  CHECK_VALUES(cropped(run, interArea(brdReplicate(large.view())), {{200, 200, 400, 400}}, 1, 1), Values{{50}});
+
+  // Far outside the image, one period of the border stands for the rest.
+  const Values values = Random(8).values(5, 7, 1, 0, 99);
+  const Image<float> src(values);
+  const std::vector<CropBox> boxes{{3.25F, -40.5F, 301.5F, 260.25F}, {-90, 2, 140.75F, 3}, {200, 300, 9.5F, 150}};
+  const auto compare = [&](const auto& bordered, Border border) {
+    CHECK_VALUES(cropped(run, interArea(bordered), boxes, 1, 1), reference(values, border, Method::area, boxes, 1, 1),
+                 Tolerance{1e-4});
+  };
+  compare(withBorder<Border::constant>(src.view()), Border::constant);
+  compare(brdReplicate(src.view()), Border::replicate);
+  compare(brdReflect101(src.view()), Border::reflect101);
+}
+
+TEST_CASE("Wide images keep the fractions of their coordinates", "[sampling]") {
+  constexpr int cols = 9'000'000;
+  const auto sampler = interLinear(brdReplicate(Stripes{1, cols}));
+  const Image<float> dst(1, 4);
+  const auto lastOf = [&](const auto& warped) {
+    gridCopy(windowPtr(warped, {warped.cols - 6, 0, 4, 1}), dst.view(), executor());
+    return dst.read();
+  };
+  const Values quarter{{64, 192, 64, 192}};
+  CHECK_VALUES(lastOf(warpAffinePtr(sampler, Affine{}, 1, cols)), Values{{0, 256, 0, 256}});
+  CHECK_VALUES(lastOf(warpAffinePtr(sampler, Affine{{{1, 0, 0.25}, {0, 1, 0}}}, 1, cols)), quarter);
+  CHECK_VALUES(lastOf(warpPerspectivePtr(sampler, Homography{{{2, 0, 0.5}, {0, 2, 0}, {0, 0, 2}}}, 1, cols)), quarter);
+  CHECK_VALUES(lastOf(remapPtr(sampler, constantPtr(double2{cols - 5.75, 0}, 1, 6))), Values(1, 4, 1, 64));
+  CHECK_VALUES(cropped(Runner{false}, sampler, {{cols - 4, 0.5F, 1, 1}}, 1, 2), Values{{192, 64}});
+  gridWarpAffine(sampler, dst.view(), Affine{{{1, 0, cols - 5.75}, {0, 1, 0}}}, executor());
+  CHECK_VALUES(dst.read(), quarter);
+  CHECK_REFUSED("sides end at", warpAffinePtr(interLinear(brdReplicate(Stripes{1, 1 << 27})), Affine{}, 1, 1));
+}
+
+TEST_CASE("interArea averages under every kind of map", "[sampling]") {
+  const auto sampler = interArea(brdReplicate(Stripes{3, 64}));
+  const Image<float> dst(2, 4);
+  gridCopy(warpPerspectivePtr(sampler, Homography{{{12, 0, 18}, {0, 2, 0}, {0, 0, 2}}}, 2, 4), dst.view(), executor());
+  CHECK_VALUES(dst.read(), Values(2, 4, 1, 128), Tolerance{1e-3});
+  const Image<float> x(Values{{9, 15, 45, 51}, {9, 15, 45, 51}});  // with a seam in the middle
+  gridCopy(remapPtr(sampler, mergePtr(x.view(), constantPtr(1.F, 2, 4))), dst.view(), executor());
+  CHECK_VALUES(dst.read(), Values(2, 4, 1, 128), Tolerance{1e-3});
 }
 
 TEST_CASE("Over a batch, item i samples image i", "[sampling]") {

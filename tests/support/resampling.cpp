@@ -12,19 +12,19 @@ double cubicKernel(double offset) {
   return t <= 1 ? (a + 2) * t * t * t - (a + 3) * t * t + 1 : a * (t * t * t - 5 * t * t + 8 * t - 4);
 }
 
-/// What OpenCV calls area when an image grows along an axis: the first pixel's share, and the rest from the next.
+/// Area along an axis that grows: the first pixel's share, and the rest from the next.
 std::vector<Tap> twoAreaTaps(double start, double size) {
   const auto first = static_cast<int>(start);
   const double share = std::min((first + 1 - start) / size, 1.0);
   return {{first, share}, {first + 1, 1 - share}};
 }
 
-Values resizedAcross(const Values& image, int cols, Method method, bool grows) {
+Values resizedAcross(const Values& image, int cols, Method method) {
   Values result(image.rows, cols, image.channels);
   const double size = 1.0 * image.cols / cols;
   for (int x = 0; x < cols; ++x) {
-    const auto taps = method == Method::area && grows ? twoAreaTaps(1.0 * x * image.cols / cols, size)
-                                                      : tapsOf(method, (x + 0.5) * image.cols / cols, size);
+    const auto taps = method == Method::area && size < 1 ? twoAreaTaps(1.0 * x * image.cols / cols, size)
+                                                         : tapsOf(method, (x + 0.5) * image.cols / cols, size);
     for (const Tap& tap : taps) {
       const int from = std::clamp(tap.index, 0, image.cols - 1);
       for (int y = 0; y < image.rows; ++y) {
@@ -58,8 +58,7 @@ std::vector<Tap> tapsOf(Method method, double center, double size) {
 }
 
 Values resized(const Values& image, int rows, int cols, Method method) {
-  const bool grows = rows > image.rows || cols > image.cols;
-  return resizedAcross(resizedAcross(image, cols, method, grows).transposed(), rows, method, grows).transposed();
+  return resizedAcross(resizedAcross(image, cols, method).transposed(), rows, method).transposed();
 }
 
 }  // namespace test

@@ -52,7 +52,7 @@ struct Runs {
   template <Source Src>
   GPUPRIM_HD static Packet<ValueOf<Src>, N> load(const Src& src, int y, int x) {
     if constexpr (A == Access::single) {
-      return makePacket<N>([&](int i) { return src(y, i == 0 ? x : lesser(x + i, src.cols - 1)); });
+      return makePacket<N>([&](int i) { return detail::load(src, y, i == 0 ? x : lesser(x + i, src.cols - 1)); });
     } else {
       return loadPacket<N, (A == Access::aligned ? Aligned::yes : Aligned::no)>(src, y, x);
     }

@@ -30,8 +30,8 @@ struct Consumed {
 
 /// Hands a spectrum to an InverseFft, which leaves unspecified values in it.
 template <Images P>
-Consumed<detail::ViewOf<P>> consumed(P&& spectrum) {
-  return {detail::viewOf(spectrum)};
+Consumed<detail::Held<P>> consumed(P&& spectrum) {
+  return {detail::viewOf(std::forward<P>(spectrum))};
 }
 
 namespace detail {

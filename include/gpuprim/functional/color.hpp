@@ -1,10 +1,8 @@
 // Colour conversions, by the formulas of OpenCV's cvtColor.
 #pragma once
 
-#include <concepts>
 #include <gpuprim/functional/detail/color_spaces.hpp>
-#include <gpuprim/util/saturate_cast.hpp>
-#include <gpuprim/util/vec_traits.hpp>
+#include <gpuprim/functional/detail/depth.hpp>
 
 namespace gpuprim {
 
@@ -29,26 +27,36 @@ GPUPRIM_HD T luma(T red, T green, T blue) {
   }
 }
 
+enum class ChannelOrder { bgr, rgb };
+
+template <ChannelOrder Order>
+struct ToGray {
+  static constexpr auto depth_use = DepthUse::passes;
+
+  template <ColorPixel T>
+  GPUPRIM_HD ChannelOf<T> operator()(const T& pixel) const {
+    return Order == ChannelOrder::bgr ? luma(pixel.z, pixel.y, pixel.x) : luma(pixel.x, pixel.y, pixel.z);
+  }
+
+  /// Grey has no range of its own, so it keeps the type of an unrounded pixel.
+  template <ColorPixel T, HasLevels Depth>
+  GPUPRIM_HD ChannelOf<T> atDepth(const Operand<T, Depth>& in) const {
+    return in.depth.bounded ? saturate_cast<ChannelOf<T>>((*this)(in.pixel())) : (*this)(in.value);
+  }
+};
+
 }  // namespace detail
 
 /// BGR or BGRA to grey of the same depth.
-struct BgrToGray {
-  template <ColorPixel T>
-  GPUPRIM_HD ChannelOf<T> operator()(const T& pixel) const {
-    return detail::luma(pixel.z, pixel.y, pixel.x);
-  }
-};
+struct BgrToGray : detail::ToGray<detail::ChannelOrder::bgr> {};
 
 /// RGB or RGBA to grey of the same depth.
-struct RgbToGray {
-  template <ColorPixel T>
-  GPUPRIM_HD ChannelOf<T> operator()(const T& pixel) const {
-    return detail::luma(pixel.x, pixel.y, pixel.z);
-  }
-};
+struct RgbToGray : detail::ToGray<detail::ChannelOrder::rgb> {};
 
 /// Three equal channels.
 struct GrayToBgr {
+  static constexpr auto depth_use = detail::DepthUse::passes;
+
   template <Scalar T>
   GPUPRIM_HD MakeVec<T, 3> operator()(T grey) const {
     return {grey, grey, grey};
@@ -57,6 +65,8 @@ struct GrayToBgr {
 
 /// BGR to RGB and back. Alpha stays where it is.
 struct SwapRedBlue {
+  static constexpr auto depth_use = detail::DepthUse::passes;
+
   template <ColorPixel T>
   GPUPRIM_HD T operator()(const T& pixel) const {
     T swapped = pixel;
@@ -69,6 +79,9 @@ struct SwapRedBlue {
 /// Sets alpha to the given value. `AddAlpha{}` makes a pixel opaque: the type's largest value, or 1 for floats.
 template <class Alpha = detail::Opaque>
 struct AddAlpha {
+  static constexpr auto depth_use =
+      std::same_as<Alpha, detail::Opaque> ? detail::DepthUse::converts : detail::DepthUse::passes;
+
   Alpha alpha;
 
   template <ColorPixel T>
@@ -86,6 +99,8 @@ template <Scalar Alpha>
 AddAlpha(Alpha) -> AddAlpha<Alpha>;
 
 struct DropAlpha {
+  static constexpr auto depth_use = detail::DepthUse::passes;
+
   template <ColorPixel T>
   GPUPRIM_HD MakeVec<ChannelOf<T>, 3> operator()(const T& pixel) const {
     return {pixel.x, pixel.y, pixel.z};
@@ -94,26 +109,37 @@ struct DropAlpha {
 
 namespace detail {
 
-enum class ChannelOrder { bgr, rgb };
-
 template <ChannelOrder Order>
 GPUPRIM_HD float3 reordered(float3 color) {
   return Order == ChannelOrder::bgr ? SwapRedBlue{}(color) : color;
 }
 
 /// Unsigned 8 and 16-bit channels span their type's range, and floating-point ones [0, 1].
-template <class T>
-concept RangedColor = ColorPixel<T> && (!std::integral<ChannelOf<T>> ||
-                                        (std::unsigned_integral<ChannelOf<T>> && sizeof(ChannelOf<T>) <= 2));
+template <class Space>
+struct Conversion {
+  static constexpr auto depth_use = DepthUse::converts;
+
+  /// XYZ is linear, so it is right in any range.
+  GPUPRIM_HD static std::conditional_t<std::same_as<Space, Xyz>, NoDepth, UnitRange> depthAfter(const auto& /*in*/) {
+    return {};
+  }
+
+  template <Scalar Channel>
+  GPUPRIM_HD static ChannelCoding coding() {
+    static_assert(!std::integral<Channel> || (std::unsigned_integral<Channel> && sizeof(Channel) <= 2),
+                  "gpuprim: these integers have no range as colours; round them first, as in castPtr<uchar3>(src)");
+    return Space::template coding<Channel>();
+  }
+};
 
 template <ChannelOrder Order, class Space>
-struct FromRgb {
-  template <RangedColor T>
+struct FromRgb : Conversion<Space> {
+  template <ColorPixel T>
   GPUPRIM_HD MakeVec<ChannelOf<T>, 3> operator()(const T& pixel) const {
     using Channel = ChannelOf<T>;
     const float3 rgb = reordered<Order>(saturate_cast<float3>(DropAlpha{}(pixel)));
     const float3 numbers = Space::fromRgb(vec_math::operator*(rgb, 1 / full_scale<Channel>));
-    const ChannelCoding coding = Space::template coding<Channel>();
+    const ChannelCoding coding = Conversion<Space>::template coding<Channel>();
     const auto encode = [](float number, float scale, float shift) {
       return saturate_cast<Channel>(std::fma(number, scale, shift));
     };
@@ -127,11 +153,11 @@ struct FromRgb {
 };
 
 template <class Space, ChannelOrder Order>
-struct ToRgb {
-  template <RangedColor T>
+struct ToRgb : Conversion<Space> {
+  template <ColorPixel T>
   GPUPRIM_HD MakeVec<ChannelOf<T>, 3> operator()(const T& pixel) const {
     using Channel = ChannelOf<T>;
-    const ChannelCoding coding = Space::template coding<Channel>();
+    const ChannelCoding coding = Conversion<Space>::template coding<Channel>();
     const auto decode = [](Channel value, float scale, float shift) {
       return (saturate_cast<float>(value) - shift) * (1 / scale);
     };
@@ -144,10 +170,10 @@ struct ToRgb {
 
 // Each takes three channels, or four and ignores the last, and gives three of the same depth in OpenCV's ranges.
 
-using BgrToYuv = detail::FromRgb<detail::ChannelOrder::bgr, detail::Yuv>;
-using RgbToYuv = detail::FromRgb<detail::ChannelOrder::rgb, detail::Yuv>;
-using YuvToBgr = detail::ToRgb<detail::Yuv, detail::ChannelOrder::bgr>;
-using YuvToRgb = detail::ToRgb<detail::Yuv, detail::ChannelOrder::rgb>;
+using BgrToYuv = detail::FromRgb<detail::ChannelOrder::bgr, detail::AnalogYuv>;
+using RgbToYuv = detail::FromRgb<detail::ChannelOrder::rgb, detail::AnalogYuv>;
+using YuvToBgr = detail::ToRgb<detail::AnalogYuv, detail::ChannelOrder::bgr>;
+using YuvToRgb = detail::ToRgb<detail::AnalogYuv, detail::ChannelOrder::rgb>;
 
 using BgrToYCrCb = detail::FromRgb<detail::ChannelOrder::bgr, detail::YCrCb>;
 using RgbToYCrCb = detail::FromRgb<detail::ChannelOrder::rgb, detail::YCrCb>;

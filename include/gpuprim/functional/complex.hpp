@@ -1,10 +1,8 @@
 // Functors on complex numbers, such as cuda::std::complex<float>. A real number counts as one with no imaginary part.
 #pragma once
 
-#include <cmath>
 #include <gpuprim/util/saturate_cast.hpp>
 #include <gpuprim/util/vec_math.hpp>
-#include <type_traits>
 
 namespace gpuprim {
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <gpuprim/functional/detail/channelwise.hpp>
-#include <type_traits>
 
 namespace gpuprim {
 namespace detail {
@@ -14,60 +13,90 @@ GPUPRIM_HD bool canShift(std::integral auto value, std::integral auto count) {
   return static_cast<std::make_unsigned_t<decltype(+count)>>(count) < 8 * sizeof(+value);
 }
 
+/// A truth value is a single bit, where OpenCV's has all eight, so it must not meet a pixel of up to `Bytes` a channel.
+template <class Rule, std::size_t Bytes = 2>
+struct Bitwise : IntegerFunction<Rule, 2> {  // NOLINT(bugprone-crtp-constructor-accessibility): an aggregate
+  static constexpr auto depth_use = DepthUse::bits;
+
+  template <class A, HasLevels Depth, class B>
+  GPUPRIM_HD auto atDepth(const Operand<A, Depth>& pixel, const Operand<B, Truth>& truth) const {
+    static_assert(sizeof(typename Depth::Channel) > Bytes,
+                  "gpuprim: a comparison gives 0 or 1, not a mask of bits; write select(condition, a, 0), or join "
+                  "conditions with && and ||");
+    return (*this)(pixel.pixel(), truth.value);
+  }
+
+  template <class A, class B, HasLevels Depth>
+  GPUPRIM_HD auto atDepth(const Operand<A, Truth>& truth, const Operand<B, Depth>& pixel) const {
+    return atDepth(pixel, truth);
+  }
+};
+
 }  // namespace detail
 
 // A truth value is a uchar, 0 or 1. As an operand, all but zero is true.
-struct EqualTo : detail::Channelwise<EqualTo, 2> {
+struct EqualTo : detail::Comparison<EqualTo> {
   GPUPRIM_HD static uchar of(auto a, auto b) { return detail::flag(a == b); }
 };
 
-struct NotEqualTo : detail::Channelwise<NotEqualTo, 2> {
+struct NotEqualTo : detail::Comparison<NotEqualTo> {
   GPUPRIM_HD static uchar of(auto a, auto b) { return detail::flag(a != b); }
 };
 
-struct Less : detail::Channelwise<Less, 2> {
+struct Less : detail::Comparison<Less> {
   GPUPRIM_HD static uchar of(auto a, auto b) { return detail::flag(a < b); }
 };
 
-struct LessEqual : detail::Channelwise<LessEqual, 2> {
+struct LessEqual : detail::Comparison<LessEqual> {
   GPUPRIM_HD static uchar of(auto a, auto b) { return detail::flag(a <= b); }
 };
 
-struct Greater : detail::Channelwise<Greater, 2> {
+struct Greater : detail::Comparison<Greater> {
   GPUPRIM_HD static uchar of(auto a, auto b) { return detail::flag(a > b); }
 };
 
-struct GreaterEqual : detail::Channelwise<GreaterEqual, 2> {
+struct GreaterEqual : detail::Comparison<GreaterEqual> {
   GPUPRIM_HD static uchar of(auto a, auto b) { return detail::flag(a >= b); }
 };
 
-struct LogicalAnd : detail::Channelwise<LogicalAnd, 2> {
+struct LogicalAnd : detail::Comparison<LogicalAnd> {
   GPUPRIM_HD static uchar of(auto a, auto b) { return detail::flag(a != 0 && b != 0); }
 };
 
-struct LogicalOr : detail::Channelwise<LogicalOr, 2> {
+struct LogicalOr : detail::Comparison<LogicalOr> {
   GPUPRIM_HD static uchar of(auto a, auto b) { return detail::flag(a != 0 || b != 0); }
 };
 
-struct LogicalNot : detail::Channelwise<LogicalNot> {
+struct LogicalNot : detail::Comparison<LogicalNot, 1> {
   GPUPRIM_HD static uchar of(auto a) { return detail::flag(a == 0); }
 };
 
 // These keep their operands' type, so the complement of a uchar is a uchar.
-struct BitAnd : detail::IntegerFunction<BitAnd, 2> {
+struct BitAnd : detail::Bitwise<BitAnd, 8> {
   GPUPRIM_HD static auto of(auto a, auto b) { return decltype(a)(a & b); }
 };
 
-struct BitOr : detail::IntegerFunction<BitOr, 2> {
+struct BitOr : detail::Bitwise<BitOr> {
   GPUPRIM_HD static auto of(auto a, auto b) { return decltype(a)(a | b); }
 };
 
-struct BitXor : detail::IntegerFunction<BitXor, 2> {
+struct BitXor : detail::Bitwise<BitXor> {
   GPUPRIM_HD static auto of(auto a, auto b) { return decltype(a)(a ^ b); }
 };
 
+/// The complement of a truth value is its negation.
 struct BitNot : detail::IntegerFunction<BitNot> {
-  GPUPRIM_HD static auto of(auto a) { return decltype(a)(~a); }
+  static constexpr auto depth_use = detail::DepthUse::bits;
+
+  template <std::integral T>
+  GPUPRIM_HD static T of(T a) {
+    return static_cast<T>(std::same_as<T, bool> ? a == 0 : ~+a);
+  }
+
+  template <class T>
+  GPUPRIM_HD static T atDepth(const detail::Operand<T, detail::Truth>& truth) {
+    return saturate_cast<T>(LogicalNot{}(truth.value));
+  }
 };
 
 /// The result has the promoted type of `values`. A count that is negative or too large shifts every bit out.
@@ -102,6 +131,14 @@ struct Modulus : detail::IntegerFunction<Modulus, 2> {
 
 /// `condition ? a : b`. A condition of one channel chooses whole pixels, which may be complex.
 struct Select {
+  GPUPRIM_HD static auto depthAfter(const auto& /*condition*/, const auto& a, const auto& b) {
+    return detail::commonDepth(a, b);
+  }
+
+  GPUPRIM_HD auto atDepth(const auto& condition, const auto& a, const auto& b) const {
+    return (*this)(condition.rounded(), a.value, b.value);
+  }
+
   template <class Condition, class A, class B>
     requires detail::RealPixels<Condition, A, B> || (Scalar<Condition> && std::same_as<A, B>)
   GPUPRIM_HD auto operator()(const Condition& condition, const A& a, const B& b) const {

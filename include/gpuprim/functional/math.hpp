@@ -1,7 +1,6 @@
 // Mathematical functions as functors, channel by channel.
 #pragma once
 
-#include <cmath>
 #include <gpuprim/functional/detail/channelwise.hpp>
 
 namespace gpuprim {
@@ -46,12 +45,14 @@ struct AbsDiff : detail::Channelwise<AbsDiff, 2> {
 
 /// Skips NaN.
 struct Minimum : detail::Channelwise<Minimum, 2> {
+  static constexpr auto depth_use = detail::DepthUse::passes;
   GPUPRIM_HD static auto of(std::integral auto a, std::integral auto b) { return detail::lesser(a, b); }
   GPUPRIM_HD static auto of(std::floating_point auto a, std::floating_point auto b) { return std::fmin(a, b); }
 };
 
 /// Skips NaN.
 struct Maximum : detail::Channelwise<Maximum, 2> {
+  static constexpr auto depth_use = detail::DepthUse::passes;
   GPUPRIM_HD static auto of(std::integral auto a, std::integral auto b) { return detail::greater(a, b); }
   GPUPRIM_HD static auto of(std::floating_point auto a, std::floating_point auto b) { return std::fmax(a, b); }
 };

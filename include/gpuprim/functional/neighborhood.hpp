@@ -1,6 +1,7 @@
 // What a functor for gridNeighborhood declares, and what it gets.
 #pragma once
 
+#include <gpuprim/core/error.hpp>
 #include <gpuprim/util/array.hpp>
 
 namespace gpuprim {
@@ -14,8 +15,13 @@ template <class T, int RadiusY, int RadiusX>
 struct Neighborhood {
   detail::Array<detail::Array<T, 2 * RadiusX + 1>, 2 * RadiusY + 1> values;
 
-  /// The offsets reach from minus to plus the radius.
-  GPUPRIM_HD const T& operator()(int dy, int dx) const { return values[RadiusY + dy][RadiusX + dx]; }
+  /// The offsets reach from minus to plus the radius. The check of constant ones costs nothing.
+  GPUPRIM_HD const T& operator()(int dy, int dx) const {
+    if (dy < -RadiusY || dy > RadiusY || dx < -RadiusX || dx > RadiusX) {
+      detail::refuse("Neighborhood", "an offset lies beyond the functor's radius_y or radius_x");
+    }
+    return values[RadiusY + dy][RadiusX + dx];
+  }
 };
 
 }  // namespace gpuprim

@@ -1,13 +1,9 @@
 // Directions. Angles are in degrees in [0, 360), from the x axis towards the y axis; that of (0, 0) is 0.
 #pragma once
 
-#include <cmath>
-#include <concepts>
 #include <gpuprim/core/error.hpp>
 #include <gpuprim/util/real.hpp>
 #include <gpuprim/util/saturate_cast.hpp>
-#include <numbers>
-#include <type_traits>
 
 namespace gpuprim {
 namespace detail {
@@ -18,7 +14,7 @@ using CommonReal = std::common_type_t<ExactReal<A>, ExactReal<B>>;
 /// From 0 to 1. It is 1 only by rounding.
 template <std::floating_point Real>
 GPUPRIM_HD Real turnsOf(Real x, Real y) {
-  constexpr Real per_radian = std::numbers::inv_pi_v<Real> / 2;
+  constexpr auto per_radian = static_cast<Real>(0.5 / pi);
   const Real turns = x == 0 && y == 0 ? 0 : std::atan2(y, x) * per_radian;
   return y < 0 ? turns + 1 : std::fabs(turns);  // atan2 tells -0 from 0
 }
@@ -40,7 +36,10 @@ struct CartToPolar {
     const auto x = saturate_cast<Real>(first);
     const auto y = saturate_cast<Real>(second);
     const Real angle = 360 * detail::turnsOf(x, y);
-    return MakeVec<Real, 2>{std::sqrt(std::fma(x, x, y * y)), angle >= 360 ? 0 : angle};
+    // The squares of tiny and huge numbers leave the type's range, and only these need the slower hypot.
+    const Real squared = std::fma(x, x, y * y);
+    const bool inRange = squared > Real{1e-30F} && squared < Real{1e30F};
+    return MakeVec<Real, 2>{inRange ? std::sqrt(squared) : std::hypot(x, y), angle >= 360 ? 0 : angle};
   }
 };
 
@@ -49,7 +48,7 @@ struct PolarToCart {
   template <Scalar Magnitude, Scalar Angle>
   GPUPRIM_HD auto operator()(Magnitude magnitude, Angle angle) const {
     using Real = detail::CommonReal<Magnitude, Angle>;
-    constexpr Real per_degree = std::numbers::pi_v<Real> / 180;
+    constexpr Real per_degree = static_cast<Real>(detail::pi) / 180;
     const Real radians = saturate_cast<Real>(angle) * per_degree;
     const auto length = saturate_cast<Real>(magnitude);
     return MakeVec<Real, 2>{length * std::cos(radians), length * std::sin(radians)};
@@ -60,7 +59,7 @@ struct PolarToCart {
 /// there. NaN is in bin 0.
 class OrientationBin {
  public:
-  explicit OrientationBin(int bins) : bins_(bins), binsPerEighth_(static_cast<float>(bins) / 8) {
+  GPUPRIM_HD explicit OrientationBin(int bins) : bins_(bins), binsPerEighth_(static_cast<float>(bins) / 8) {
     if (bins < 1 || bins > 360) detail::refuse("OrientationBin", "bins is ", bins, ", but must be from 1 to 360");
   }
 

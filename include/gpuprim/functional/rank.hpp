@@ -4,7 +4,6 @@
 
 #include <gpuprim/functional/math.hpp>
 #include <gpuprim/functional/neighborhood.hpp>
-#include <utility>
 
 namespace gpuprim {
 namespace detail {
@@ -25,6 +24,7 @@ struct RankFilter {
   static_assert(Rows >= 1 && Cols >= 1, "gpuprim: give the rectangle at least one row and one column");
   static constexpr int radius_y = Rows / 2;
   static constexpr int radius_x = Cols / 2;
+  static constexpr auto depth_use = DepthUse::passes;
 
   template <RealPixels T>
   GPUPRIM_HD T operator()(const Neighborhood<T, radius_y, radius_x>& window) const {

@@ -1,9 +1,7 @@
 // What a reduction computes. The same reducers serve images, rows, columns and planes.
 #pragma once
 
-#include <concepts>
 #include <gpuprim/functional/detail/accumulators.hpp>
-#include <type_traits>
 
 namespace gpuprim {
 
@@ -16,7 +14,7 @@ namespace detail {
 template <template <class> class Accumulator>
 struct StatelessReducer {
   template <Pixel T>
-  Accumulator<T> accumulatorFor() const {
+  GPUPRIM_HD Accumulator<T> accumulatorFor() const {
     return {};
   }
 };
@@ -54,7 +52,7 @@ struct Reduction {
   Op op;
 
   template <CastableTo<Result> T>
-  detail::UserAccumulator<Result, Op> accumulatorFor() const {
+  GPUPRIM_HD detail::UserAccumulator<Result, Op> accumulatorFor() const {
     if constexpr (Pixel<Result> && Pixel<T> && !std::same_as<Result, bool>) {
       static_assert(!std::integral<ChannelOf<Result>> || std::integral<ChannelOf<T>>,
                     "gpuprim: an integer identity would round each value; write it as 0.F or 0.0, or say so with "

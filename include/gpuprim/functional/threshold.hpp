@@ -1,15 +1,17 @@
 // The five thresholds of cv::threshold, applied to each channel, and cv::inRange. NaN is never above a level.
+// An integer level is compared with the rounded pixel, if the values are floats that stand for integers.
 #pragma once
 
-#include <cmath>
 #include <gpuprim/functional/detail/channelwise.hpp>
 #include <gpuprim/util/saturate_cast.hpp>
 #include <gpuprim/util/vec_math.hpp>
 #include <gpuprim/util/vec_traits.hpp>
-#include <type_traits>
 
 namespace gpuprim {
 namespace detail {
+
+/// As nextafter downwards, with no branch.
+GPUPRIM_HD float floatBelow(float value) { return std::fma(std::fabs(value), -0x1.000002p-24F, value); }
 
 /// Exact up to 32 bits, where the usual common type would round an integer, or turn a negative one into a huge one.
 template <Scalar Value, Scalar Level>
@@ -22,12 +24,33 @@ GPUPRIM_HD bool isAbove(Value value, Level level) {
     const auto nearest = saturate_cast<float>(level);
     const bool roundedUp =
         !std::same_as<ExactReal<Level>, float> && saturate_cast<double>(nearest) > saturate_cast<double>(level);
-    const float previous = std::fma(std::fabs(nearest), -0x1.000002p-24F, nearest);  // nextafter, with no branch
-    return saturate_cast<float>(value) > (roundedUp ? previous : nearest);
+    return saturate_cast<float>(value) > (roundedUp ? floatBelow(nearest) : nearest);
   } else {
     return saturate_cast<double>(value) > saturate_cast<double>(level);
   }
 }
+
+/// The level that a float is above if it rounds to more than `level`, which saves rounding each pixel.
+template <std::integral Level, std::integral Channel>
+GPUPRIM_HD float unroundedLevel(Level level, Levels<Channel> depth) {
+  if (depth.bounded && !isAbove(highest<Channel>, level)) return highest<float>;
+  if (depth.bounded && isAbove(lowest<Channel>, level)) return lowest<float>;
+  const float tie = static_cast<float>(level) + 0.5F;
+  return level % 2 == 0 ? tie : floatBelow(tie);
+}
+
+/// Applies a Threshold or a ThresholdInverse to the pixel that an operand stands for.
+template <template <class, class> class Kind, std::integral Level, class High, class T, class Depth>
+GPUPRIM_HD auto thresholdRounded(const Kind<Level, High>& threshold, const Operand<T, Depth>& in) {
+  if constexpr (Operand<T, Depth>::unrounded && std::same_as<ChannelOf<T>, float>) {
+    return Kind<float, High>{unroundedLevel(threshold.level, in.depth), threshold.high}(in.value);
+  } else {
+    return threshold(in.rounded());
+  }
+}
+
+template <Scalar Level>
+inline constexpr DepthUse use_of_level = std::integral<Level> ? DepthUse::rounds : DepthUse::passes;
 
 }  // namespace detail
 
@@ -41,6 +64,12 @@ struct Threshold {
   GPUPRIM_HD auto operator()(const T& pixel) const {
     return mapChannels([this](auto value) { return detail::isAbove(value, level) ? high : High{}; }, pixel);
   }
+
+  GPUPRIM_HD auto atDepth(const auto& in) const
+    requires std::integral<Level>
+  {
+    return detail::thresholdRounded(*this, in);
+  }
 };
 
 /// 0 above the level, else `high`.
@@ -53,11 +82,19 @@ struct ThresholdInverse {
   GPUPRIM_HD auto operator()(const T& pixel) const {
     return mapChannels([this](auto value) { return detail::isAbove(value, level) ? High{} : high; }, pixel);
   }
+
+  GPUPRIM_HD auto atDepth(const auto& in) const
+    requires std::integral<Level>
+  {
+    return detail::thresholdRounded(*this, in);
+  }
 };
 
 /// The level above the level, else the value.
 template <Scalar Level>
 struct ThresholdTruncate {
+  static constexpr auto depth_use = detail::use_of_level<Level>;
+
   Level level;
 
   template <Pixel T>
@@ -73,6 +110,8 @@ struct ThresholdTruncate {
 /// The value above the level, else 0.
 template <Scalar Level>
 struct ThresholdToZero {
+  static constexpr auto depth_use = detail::use_of_level<Level>;
+
   Level level;
 
   template <Pixel T>
@@ -84,6 +123,8 @@ struct ThresholdToZero {
 /// 0 above the level, else the value.
 template <Scalar Level>
 struct ThresholdToZeroInverse {
+  static constexpr auto depth_use = detail::use_of_level<Level>;
+
   Level level;
 
   template <Pixel T>
@@ -95,6 +136,8 @@ struct ThresholdToZeroInverse {
 /// 255 where every channel lies from `low` to `high`, both included, and else 0: cv::inRange. NaN is in no range.
 template <Pixel Bound>
 struct InRange {
+  static constexpr auto depth_use = detail::IntegerPixel<Bound> ? detail::DepthUse::rounds : detail::DepthUse::ends;
+
   Bound low;
   Bound high;
 

@@ -46,7 +46,7 @@ GPUPRIM_PER_BUILD_BEGIN
 template <class Policy = DefaultCopyPolicy, Readable Src, Images Dst, Executor Exec,
           class Resolved = detail::ResolvedPolicy<CopyPolicy, Policy, CopyTuning<ValueOf<Src>>>>
 void gridCopy(const Src& src, Dst&& dst, const Exec& executor) {
-  detail::copy<Resolved>("gridCopy", detail::viewOf(src), detail::viewOf(dst), detail::extentOf(src),
+  detail::copy<Resolved>("gridCopy", detail::viewOf(src), detail::withDepthOf<Src>(dst), detail::extentOf(src),
                          detail::canonical(executor));
 }
 
@@ -63,7 +63,8 @@ void gridFill(Dst&& dst, const Value& value, const Exec& executor) {
 template <class Policy = DefaultCopyPolicy, Readable Src, Images Dst, class Op, Executor Exec,
           class Resolved = detail::ResolvedPolicy<CopyPolicy, Policy, CopyTuning<ValueOf<Src>>>>
 void gridTransform(const Src& src, Dst&& dst, const Op& op, const Exec& executor) {
-  detail::copy<Resolved>("gridTransform", transformPtr(src, op), detail::viewOf(dst), detail::extentOf(src),
+  const auto result = transformPtr(src, op);
+  detail::copy<Resolved>("gridTransform", result, detail::withDepthOf<decltype(result)>(dst), detail::extentOf(src),
                          detail::canonical(executor));
 }
 

@@ -73,10 +73,11 @@ GPUPRIM_PER_BUILD_BEGIN
 /// Counts the values of each image in `dst.cols` bins of equal width, into a `dst` of one row. A batch needs a batch
 /// of such rows, as `splitRows(counts, count)` gives. Values outside the range, NaN and what a mask leaves out are not
 /// counted. Takes a CopyPolicy.
-template <class Policy = DefaultCopyPolicy, Readable Src, Images Dst, Executor Exec,
-          class Resolved = detail::ResolvedPolicy<CopyPolicy, Policy, HistogramTuning<ValueOf<Src>>>>
+template <
+    class Policy = DefaultCopyPolicy, Readable Src, Images Dst, Executor Exec,
+    class Resolved = detail::ResolvedPolicy<CopyPolicy, Policy, HistogramTuning<ValueOf<detail::PixelsOf<const Src&>>>>>
 void gridHistogram(const Src& src, Dst&& dst, HistogramRange range, const Exec& executor) {
-  detail::histogram<Resolved>(detail::viewOf(src), detail::viewOf(dst), range, detail::canonical(executor));
+  detail::histogram<Resolved>(detail::pixelsOf(src), detail::viewOf(dst), range, detail::canonical(executor));
 }
 
 GPUPRIM_PER_BUILD_END

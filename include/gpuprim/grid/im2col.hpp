@@ -92,7 +92,7 @@ GPUPRIM_PER_BUILD_BEGIN
 template <class Policy = DefaultIm2colPolicy, Readable Src, Images Dst, TensorLayout Layout, Executor Exec,
           class Resolved = detail::ResolvedPolicy<Im2colPolicy, Policy, Im2colTuning<ValueOf<Src>>>>
 void gridIm2col(const Src& src, Dst&& dst, Layout layout, const Patches& patches, const Exec& executor) {
-  detail::storeColumns<Resolved>(detail::viewOf(src), detail::viewOf(dst), layout, patches,
+  detail::storeColumns<Resolved>(detail::viewOf(src), detail::withDepthOf<Src>(dst), layout, patches,
                                  detail::canonical(executor));
 }
 

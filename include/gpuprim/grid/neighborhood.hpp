@@ -6,6 +6,7 @@
 #include <gpuprim/grid/tuning.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
 #include <gpuprim/ptr2d/border.hpp>
+#include <gpuprim/ptr2d/transform.hpp>
 
 namespace gpuprim {
 
@@ -54,6 +55,16 @@ constexpr auto neighborhoodPolicyFor() {
   return Chosen{};
 }
 
+/// The source, or its rounded pixels for a functor that takes only those.
+template <NeighborhoodFunctor Op, Readable Src>
+decltype(auto) neighborsFor(const Src& src) {
+  if constexpr (std::invocable<const Op&, NeighborhoodFor<ValueOf<Src>, Op>>) {
+    return viewOf(src);
+  } else {
+    return pixelsOf(src);
+  }
+}
+
 }  // namespace detail
 
 GPUPRIM_PER_BUILD_BEGIN
@@ -61,18 +72,19 @@ GPUPRIM_PER_BUILD_BEGIN
 /// `dst(y, x) = saturate_cast(op(window))`, where `window(dy, dx)` is `src(y + dy, x + dx)`. `src` needs a border, and
 /// must not overlap `dst`.
 template <class Policy = DefaultNeighborhoodPolicy, Readable Src, Images Dst, NeighborhoodFunctor Op, Executor Exec,
-          class Resolved = decltype(detail::neighborhoodPolicyFor<Policy, ValueOf<Src>, Op>())>
+          class In = decltype(detail::neighborsFor<Op>(std::declval<Src>())),
+          class Resolved = decltype(detail::neighborhoodPolicyFor<Policy, ValueOf<In>, Op>())>
 void gridNeighborhood(const Src& src, Dst&& dst, const Op& op, const Exec& executor) {
   constexpr const char* function = "gridNeighborhood";
-  using Window = detail::NeighborhoodFor<ValueOf<Src>, Op>;
+  using Window = detail::NeighborhoodFor<ValueOf<In>, Op>;
   static_assert(Bordered<Src>, "gpuprim: a neighbourhood needs a border; wrap the source, as in brdReplicate(src)");
   static_assert(std::invocable<const Op&, Window>,
                 "gpuprim: give the functor a const operator() that takes a Neighborhood of the source's values");
-  const auto& in = detail::viewOf(src);
-  const auto& out = detail::viewOf(dst);
-  detail::checkCall<Exec, std::remove_cvref_t<std::invoke_result_t<const Op&, Window>>>(function, in, out,
-                                                                                        detail::extentOf(in));
-  detail::tiles(function, in, out, detail::NeighborhoodTile<Resolved, ValueOf<Src>, Op>{op},
+  using Result = std::remove_cvref_t<std::invoke_result_t<const Op&, Window>>;
+  const auto& in = detail::neighborsFor<Op>(src);
+  const auto& out = detail::withDepth<Result>(dst, detail::depthAfter<Op>(detail::DepthOf<In>{}));
+  detail::checkCall<Exec, Result>(function, in, out, detail::extentOf(in));
+  detail::tiles(function, in, out, detail::NeighborhoodTile<Resolved, ValueOf<In>, Op>{op},
                 detail::canonical(executor));
 }
 

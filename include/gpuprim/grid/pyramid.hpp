@@ -4,6 +4,7 @@
 #include <gpuprim/grid/detail/pyramid_tile.hpp>
 #include <gpuprim/grid/filter_policy.hpp>
 #include <gpuprim/ptr2d/border.hpp>
+#include <gpuprim/ptr2d/transform.hpp>
 
 namespace gpuprim {
 
@@ -46,7 +47,7 @@ template <class Policy = DefaultFilterPolicy, Readable Src, Images Dst, Executor
   requires Pixel<ValueOf<Src>>
 void gridPyrDown(const Src& src, Dst&& dst, const Exec& executor) {
   detail::pyramidStep<detail::PyrDownBody<Resolved, ValueOf<Src>>, detail::Reflect101>(
-      "gridPyrDown", detail::viewOf(src), detail::viewOf(dst),
+      "gridPyrDown", detail::viewOf(src), detail::withDepthOf<Src, true>(dst),
       {src.rows - src.rows / 2, src.cols - src.cols / 2, detail::countOf(src)}, detail::canonical(executor));
 }
 
@@ -64,7 +65,7 @@ void gridPyrUp(const Src& src, Dst&& dst, const Exec& executor) {
     return size > 0 && given == 2 * size - 1 ? given : 2 * detail::greater(size, 0);
   };
   detail::pyramidStep<detail::PyrUpBody<Resolved, ValueOf<Src>>, detail::ReflectDoubled>(
-      function, detail::viewOf(src), detail::viewOf(dst),
+      function, detail::viewOf(src), detail::withDepthOf<Src, true>(dst),
       {doubled(src.rows, dst.rows), doubled(src.cols, dst.cols), detail::countOf(src)}, detail::canonical(executor));
 }
 

@@ -68,9 +68,12 @@ void gridResize(const Src& src, Dst&& dst, Method /*method*/, const Exec& execut
     detail::checkUniform<Dst>();
     const auto result = detail::stretched<Method>("gridResize", src, dst.rows, dst.cols);
     detail::copy<CopyPolicy<Resolved::threads, Resolved::tile_rows>>(
-        "gridResize", result, detail::viewOf(dst), detail::extentOf(result), detail::canonical(executor));
+        "gridResize", result, detail::withDepthOf<decltype(result)>(dst), detail::extentOf(result),
+        detail::canonical(executor));
   } else {
-    detail::resize<Resolved, Method>(detail::viewOf(src), detail::viewOf(dst), detail::canonical(executor));
+    detail::resize<Resolved, Method>(detail::viewOf(src),
+                                     detail::withDepthOf<ResizePtr<detail::ViewOf<const Src>, Method>>(dst),
+                                     detail::canonical(executor));
   }
 }
 

@@ -86,9 +86,9 @@ class StagedBody {
     const Tile<T> tile = stage(block, shared.data() + own_bytes);
     if (tile.rows == 0) return;
     if constexpr (HasShared<Body>) {
-      body_(block, tile, ClippedSink(dst), *reinterpret_cast<typename Body::Shared*>(shared.data()));
+      detail::invoke(body_, block, tile, ClippedSink(dst), *reinterpret_cast<typename Body::Shared*>(shared.data()));
     } else {
-      body_(block, tile, ClippedSink(dst));
+      detail::invoke(body_, block, tile, ClippedSink(dst));
     }
   }
 

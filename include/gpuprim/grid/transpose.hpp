@@ -4,6 +4,7 @@
 #include <gpuprim/grid/detail/transpose_tile.hpp>
 #include <gpuprim/grid/tuning.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
+#include <gpuprim/ptr2d/transform.hpp>
 
 namespace gpuprim {
 
@@ -41,7 +42,7 @@ template <class Policy = DefaultTransposePolicy, Readable Src, Images Dst, Execu
 void gridTranspose(const Src& src, Dst&& dst, const Exec& executor) {
   constexpr const char* function = "gridTranspose";
   const auto& in = detail::viewOf(src);
-  const auto& out = detail::viewOf(dst);
+  const auto& out = detail::withDepthOf<Src>(dst);
   const detail::Extent result{in.cols, in.rows, detail::countOf(in)};
   detail::checkCall<Exec, ValueOf<Src>, detail::Sizes::ragged>(function, in, out, result);
   if (detail::isEmpty(result)) return;
@@ -49,7 +50,7 @@ void gridTranspose(const Src& src, Dst&& dst, const Exec& executor) {
 
   const detail::TileGrid grid{detail::divideUp(result.cols, Resolved::tile_dim),
                               detail::divideUp(result.rows, Resolved::tile_dim), result.count};
-  using Body = detail::TransposeTile<Resolved, detail::ViewOf<const Src>, detail::ViewOf<Dst>>;
+  using Body = detail::TransposeTile<Resolved, detail::ViewOf<const Src>, std::remove_cvref_t<decltype(out)>>;
   detail::launch(function, Body{in, out}, grid, detail::canonical(executor));
 }
 

@@ -29,6 +29,7 @@ template <class T> struct Im2colTuning;
 template <class T> struct Col2imTuning;
 template <class T> struct WarpTuning;
 template <class T> struct HistogramTuning;
+template <class T> struct ToNv12Tuning;
 template <class T> struct PyrDownTuning;
 template <class T> struct PyrUpTuning;
 template <class T, int Radius> struct NeighborhoodTuning;

@@ -77,10 +77,10 @@ class ThrustRange {
 
 /// The values of any source or batch, row by row and image by image, through read-only random-access iterators.
 template <Readable Src>
-ThrustRange<detail::ThrustIterator<detail::ViewOf<const Src>>> toThrust(const Src& src) {
+ThrustRange<detail::ThrustIterator<detail::HeldSource<Src>>> toThrust(Src&& src) {
   detail::checkUniform<Src>();
-  using View = detail::ViewOf<const Src>;
-  const View view = detail::viewOf(src);
+  using View = detail::HeldSource<Src>;
+  const View view = detail::sourceOf(std::forward<Src>(src));
   detail::checkArgument("toThrust", "src", view);
   const std::int64_t area = std::int64_t{view.rows} * view.cols;
   const int count = detail::countOf(view);

@@ -1,7 +1,6 @@
 // Batches of equal images at a fixed distance in memory.
 #pragma once
 
-#include <cstddef>
 #include <gpuprim/ptr2d/detail/adaptor.hpp>
 #include <gpuprim/ptr2d/glob.hpp>
 
@@ -9,7 +8,8 @@ namespace gpuprim {
 
 /// A view or an owner: images that are in memory, as opposed to computed.
 template <class P>
-concept InMemory = Images<P> && requires(const detail::ViewOf<P>& view) { PtrStepSz(view); };
+concept InMemory =
+    Images<P> && detail::Ours<detail::ViewOf<P>> && requires(const detail::ViewOf<P>& view) { PtrStepSz(view); };
 
 /// `count` images like `first`, each `stride` bytes after the one before.
 template <InMemory View>
@@ -27,10 +27,10 @@ struct BatchPtr : detail::Adaptor<View> {
   }
 
   /// The same sub-image of every item.
-  BatchPtr roi(Rect rect) const { return {first.roi(rect), this->count, stride}; }
+  GPUPRIM_HD BatchPtr roi(Rect rect) const { return {first.roi(rect), this->count, stride}; }
 
   template <std::invocable<Footprint> Visit>
-  void footprints(Rect region, const Visit& visit) const {
+  GPUPRIM_HOST void footprints(Rect region, const Visit& visit) const {
     first.footprints(region, [&](Footprint footprint) {
       footprint.count = this->count;
       footprint.stride = stride;
@@ -50,14 +50,14 @@ inline constexpr bool is_strided_batch<BatchPtr<View>> = true;
 
 /// A strided batch. With a stride of 0, every item is `first`: a source that broadcasts.
 template <InMemory P>
-BatchPtr<detail::ViewOf<P>> batchPtr(P&& first, int count, std::size_t strideBytes) {
-  return {detail::viewOf(first), count, strideBytes};
+GPUPRIM_HD BatchPtr<detail::Held<P>> batchPtr(P&& first, int count, std::size_t strideBytes) {
+  return {detail::viewOf(GPUPRIM_FORWARD(first)), count, strideBytes};
 }
 
 /// Cuts an image into a batch of `count` equal images, from top to bottom.
 template <InMemory P>
-BatchPtr<detail::ViewOf<P>> splitRows(P&& stacked, int count) {
-  const auto view = detail::viewOf(stacked);
+GPUPRIM_HD BatchPtr<detail::Held<P>> splitRows(P&& stacked, int count) {
+  const auto view = detail::viewOf(GPUPRIM_FORWARD(stacked));
   if (count <= 0 || view.rows % count != 0) {
     detail::refuse("splitRows", view.rows, " rows do not split into ", count, " equal images");
   }

@@ -1,10 +1,8 @@
 // Borders: adaptors that give a source a value at any coordinates.
 #pragma once
 
-#include <gpuprim/ptr2d/detail/adaptor.hpp>
-#include <gpuprim/util/integer.hpp>
+#include <gpuprim/ptr2d/detail/remapping.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim {
 namespace detail {
 
@@ -16,22 +14,26 @@ GPUPRIM_HD int reflectIndex(int index, unsigned period, unsigned offset) {
 }
 
 struct Replicate {
+  GPUPRIM_HD static int periodOf(int /*size*/) { return 1; }
   GPUPRIM_HD static int map(int index, int size) { return clamp(index, 0, size - 1); }
 };
 
 struct Reflect {
+  GPUPRIM_HD static int periodOf(int size) { return size > highest<int> / 2 ? 0 : 2 * size; }
   GPUPRIM_HD static int map(int index, int size) {
     return inRange(index, size) ? index : reflectIndex(index, 2 * static_cast<unsigned>(size), 1);
   }
 };
 
 struct Reflect101 {
+  GPUPRIM_HD static int periodOf(int size) { return size > 1 ? Reflect::periodOf(size - 1) : 1; }
   GPUPRIM_HD static int map(int index, int size) {
     return inRange(index, size) ? index : reflectIndex(index, greater(2 * static_cast<unsigned>(size - 1), 1U), 0);
   }
 };
 
 struct Wrap {
+  GPUPRIM_HD static int periodOf(int size) { return size; }
   GPUPRIM_HD static int map(int index, int size) {
     if (inRange(index, size)) return index;
     const int remainder = index % size;
@@ -41,7 +43,7 @@ struct Wrap {
 
 /// Replaces the `length` indices from `start` by a run inside the image that holds all that Rule maps them to.
 template <class Rule>
-void foldRange(int& start, int& length, int size) {
+GPUPRIM_HOST void foldRange(int& start, int& length, int size) {
   const int last = start + length - 1;
   if (length <= 0 || size <= 0 || (start >= 0 && last < size)) return;
   // A run that crosses one edge, and is shorter than the image, turns once: at that edge.
@@ -55,53 +57,39 @@ void foldRange(int& start, int& length, int size) {
 }
 
 /// What all borders share. Packets lie inside the image, so they need no border logic.
-template <Readable Src, class Rule>
-struct Border : Adaptor<Src> {
+template <class Self, Readable Src, class Rule>
+struct Border : Remapping<Self, Src> {  // NOLINT(bugprone-crtp-constructor-accessibility): inherited
+  using Remapping<Self, Src>::Remapping;
   static constexpr bool has_border = true;
 
-  Src inner;
+  GPUPRIM_HD static Position placeOf(int y, int x) { return {y, x}; }
+  GPUPRIM_HD const Src& interior() const { return this->inner; }
 
-  GPUPRIM_HD explicit Border(const Src& src) : Adaptor<Src>(extentOf(src)), inner(src) {}
-
-  template <int N>
-  GPUPRIM_HD bool packetsAligned() const {
-    return detail::packetsAligned<N>(inner);
-  }
-
-  template <int N>
-  GPUPRIM_HD auto loadPacket(int y, int x) const {
-    return detail::loadPacket<N>(inner, y, x);
-  }
-
-  template <int N>
-  GPUPRIM_HD auto loadUnaligned(int y, int x) const {
-    return detail::loadPacket<N, Aligned::no>(inner, y, x);
+  GPUPRIM_HD Core core() const {
+    return {{0, this->rows, Rule::periodOf(this->rows)}, {0, this->cols, Rule::periodOf(this->cols)}};
   }
 
   GPUPRIM_HD auto pitchedMemory() const
     requires Pitched<Src>
   {
-    return inner.pitchedMemory();
+    return this->inner.pitchedMemory();
   }
 
-  template <std::invocable<Footprint> Visit>
-  void footprints(Rect region, const Visit& visit) const {
-    Rect folded = region;
-    foldRange<Rule>(folded.x, folded.width, this->cols);
-    foldRange<Rule>(folded.y, folded.height, this->rows);
-    visitFootprints(inner, folded, [&](Footprint footprint) {
-      footprint.pointwise = footprint.pointwise && folded == region;
-      visit(footprint);
-    });
+  GPUPRIM_HOST Rect readFor(Rect region) const {
+    foldRange<Rule>(region.x, region.width, this->cols);
+    foldRange<Rule>(region.y, region.height, this->rows);
+    return region;
   }
+
+  GPUPRIM_HOST static bool keepsOrder(Rect region, Rect read) { return region == read; }
 };
 
 }  // namespace detail
 
 /// A border that repeats the image's own pixels.
 template <Readable Src, class Rule>
-struct BorderPtr : detail::Border<Src, Rule> {
-  using detail::Border<Src, Rule>::Border;
+struct BorderPtr : detail::Border<BorderPtr<Src, Rule>, Src, Rule> {
+  using detail::Border<BorderPtr, Src, Rule>::Border;
 
   GPUPRIM_HD auto operator()(int y, int x) const
     requires Source<Src>
@@ -109,74 +97,72 @@ struct BorderPtr : detail::Border<Src, Rule> {
     if constexpr (detail::Ragged<Src>) {
       if (this->rows == 0) return ValueOf<Src>{};
     }
-    return this->inner(Rule::map(y, this->rows), Rule::map(x, this->cols));
+    return detail::load(this->inner, Rule::map(y, this->rows), Rule::map(x, this->cols));
   }
 
   GPUPRIM_HD int storedRow(int y) const { return Rule::map(y, this->rows); }
 
-  GPUPRIM_HD auto operator[](int index) const
-    requires Batch<Src>
-  {
-    return BorderPtr<detail::ItemOf<Src>, Rule>(this->inner[index]);
+  template <Source Item>
+  GPUPRIM_HD static auto over(const Item& item) {
+    return BorderPtr<Item, Rule>(item);
   }
 };
 
 template <Readable Src>
-struct ConstantBorderPtr : detail::Border<Src, detail::Replicate> {
+struct ConstantBorderPtr : detail::Border<ConstantBorderPtr<Src>, Src, detail::Replicate> {
   ValueOf<Src> outside;
 
   GPUPRIM_HD ConstantBorderPtr(const Src& src, const ValueOf<Src>& value)
-      : detail::Border<Src, detail::Replicate>(src), outside(value) {}
+      : detail::Border<ConstantBorderPtr, Src, detail::Replicate>(src), outside(value) {}
 
   GPUPRIM_HD ValueOf<Src> operator()(int y, int x) const
     requires Source<Src>
   {
-    if (detail::inRange(y, this->rows) && detail::inRange(x, this->cols)) return this->inner(y, x);
+    if (detail::inRange(y, this->rows) && detail::inRange(x, this->cols)) return detail::load(this->inner, y, x);
     return outside;
   }
 
-  GPUPRIM_HD auto operator[](int index) const
-    requires Batch<Src>
-  {
-    return ConstantBorderPtr<detail::ItemOf<Src>>(this->inner[index], outside);
+  template <Source Item>
+  GPUPRIM_HD ConstantBorderPtr<Item> over(const Item& item) const {
+    return {item, outside};
   }
 };
 
-/// `000|abcd|000`
-template <Readable Src>
-auto brdConstant(const Src& src) {
-  return ConstantBorderPtr<detail::ViewOf<const Src>>(detail::viewOf(src), ValueOf<Src>{});
-}
-
-/// `vvv|abcd|vvv`, where v is `value` saturated to the source's type.
-template <Readable Src, CastableTo<ValueOf<Src>> Value>
-auto brdConstant(const Src& src, const Value& value) {
-  return ConstantBorderPtr<detail::ViewOf<const Src>>(detail::viewOf(src), saturate_cast<ValueOf<Src>>(value));
+/// `vvv|abcd|vvv`, where v is `value` saturated to the source's type. A scalar stands for every channel.
+template <Readable Src, class Value = ValueOf<Src>>
+  requires CastableTo<Value, ValueOf<Src>> || (Scalar<Value> && detail::VectorLike<ValueOf<Src>>)
+GPUPRIM_HD ConstantBorderPtr<detail::HeldSource<Src>> brdConstant(Src&& src, const Value& value = {}) {
+  using T = ValueOf<Src>;
+  if constexpr (CastableTo<Value, T>) {
+    return {detail::sourceOf(GPUPRIM_FORWARD(src)), saturate_cast<T>(value)};
+  } else {
+    return {detail::sourceOf(GPUPRIM_FORWARD(src)),
+            detail::mapChannelsTo<T>(detail::SaturateChannel<ChannelOf<T>>{}, value)};
+  }
 }
 
 /// `aaa|abcd|ddd`
 template <Readable Src>
-auto brdReplicate(const Src& src) {
-  return BorderPtr<detail::ViewOf<const Src>, detail::Replicate>(detail::viewOf(src));
+GPUPRIM_HD auto brdReplicate(Src&& src) {
+  return BorderPtr<detail::HeldSource<Src>, detail::Replicate>(detail::sourceOf(GPUPRIM_FORWARD(src)));
 }
 
 /// `cba|abcd|dcb`
 template <Readable Src>
-auto brdReflect(const Src& src) {
-  return BorderPtr<detail::ViewOf<const Src>, detail::Reflect>(detail::viewOf(src));
+GPUPRIM_HD auto brdReflect(Src&& src) {
+  return BorderPtr<detail::HeldSource<Src>, detail::Reflect>(detail::sourceOf(GPUPRIM_FORWARD(src)));
 }
 
 /// `dcb|abcd|cba`, OpenCV's default.
 template <Readable Src>
-auto brdReflect101(const Src& src) {
-  return BorderPtr<detail::ViewOf<const Src>, detail::Reflect101>(detail::viewOf(src));
+GPUPRIM_HD auto brdReflect101(Src&& src) {
+  return BorderPtr<detail::HeldSource<Src>, detail::Reflect101>(detail::sourceOf(GPUPRIM_FORWARD(src)));
 }
 
 /// `bcd|abcd|abc`
 template <Readable Src>
-auto brdWrap(const Src& src) {
-  return BorderPtr<detail::ViewOf<const Src>, detail::Wrap>(detail::viewOf(src));
+GPUPRIM_HD auto brdWrap(Src&& src) {
+  return BorderPtr<detail::HeldSource<Src>, detail::Wrap>(detail::sourceOf(GPUPRIM_FORWARD(src)));
 }
 
 }  // namespace gpuprim
-GPUPRIM_STRICT_CALLS_END

@@ -3,14 +3,14 @@
 
 #include <gpuprim/ptr2d/transform.hpp>
 #include <gpuprim/ptr2d/zip.hpp>
-#include <utility>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim {
 namespace detail {
 
 template <int Index>
 struct PickChannel {
+  static constexpr auto depth_use = DepthUse::passes;
+
   template <Pixel T>
   GPUPRIM_HD ChannelOf<T> operator()(const T& pixel) const {
     static_assert(Index >= 0 && Index < channel_count<T>, "gpuprim: this pixel type has fewer channels");
@@ -19,6 +19,8 @@ struct PickChannel {
 };
 
 struct MergeChannels {
+  static constexpr auto depth_use = DepthUse::passes;
+
   template <Scalar First, std::same_as<First>... Rest>
   GPUPRIM_HD MakeVec<First, 1 + sizeof...(Rest)> operator()(First first, Rest... rest) const {
     return {first, rest...};
@@ -26,6 +28,8 @@ struct MergeChannels {
 };
 
 struct SplitChannels {
+  static constexpr auto depth_use = DepthUse::passes;
+
   template <Pixel T>
   GPUPRIM_HD auto operator()(const T& pixel) const {
     return split(pixel, std::make_integer_sequence<int, channel_count<T>>{});
@@ -41,23 +45,24 @@ struct SplitChannels {
 
 /// Channel `Index` of a source.
 template <int Index, Readable Src>
-auto channelPtr(const Src& src) {
-  return transformPtr(src, detail::PickChannel<Index>{});
+GPUPRIM_HD auto channelPtr(Src&& src) {
+  return transformPtr(GPUPRIM_FORWARD(src), detail::PickChannel<Index>{});
 }
 
 /// A source of pixels, from two to four sources of one scalar type.
 template <Readable... Srcs>
   requires(sizeof...(Srcs) >= 2 && sizeof...(Srcs) <= 4)
-auto mergePtr(const Srcs&... planes) {
-  return transformPtr(zipPtr(planes...), detail::MergeChannels{});
+GPUPRIM_HD auto mergePtr(Srcs&&... planes) {
+  return transformPtr(detail::pointwise("mergePtr", detail::Zip{}, detail::sourceOf(GPUPRIM_FORWARD(planes))...),
+                      detail::MergeChannels{});
 }
 
 /// A sink that stores each channel of a pixel in an image of its own. All are single images, or all are batches.
 template <Images... Dsts>
   requires(sizeof...(Dsts) >= 2 && sizeof...(Dsts) <= 4)
-auto splitPtr(Dsts&&... planes) {
-  return onStore(detail::zipViews("splitPtr", detail::viewOf(planes)...), detail::SplitChannels{});
+GPUPRIM_HD auto splitPtr(Dsts&&... planes) {
+  return onStore(detail::pointwise("splitPtr", detail::Zip{}, detail::viewOf(GPUPRIM_FORWARD(planes))...),
+                 detail::SplitChannels{});
 }
 
 }  // namespace gpuprim
-GPUPRIM_STRICT_CALLS_END

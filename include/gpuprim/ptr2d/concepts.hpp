@@ -1,13 +1,14 @@
 // What grid functions ask of their arguments. docs/views.md describes the optional members.
 #pragma once
+#if defined(__NVCC__) && !defined(__CUDACC_RTC__)
+// Not a system header, for the reason in functional/detail/call.hpp.
+# 6 __FILE__
+#endif
 
-#include <concepts>
-#include <gpuprim/util/macros.hpp>
+#include <gpuprim/core/error.hpp>
 #include <gpuprim/util/saturate_cast.hpp>
-#include <type_traits>
-#include <utility>
+#include <gpuprim/util/zipped.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim {
 
 /// Anything with a size: a view, an owner, an adaptor, a batch or a user's type.
@@ -52,22 +53,37 @@ concept Owner = std::remove_cvref_t<P>::owns_memory;
 template <class P>
 concept Ragged = std::remove_cvref_t<P>::is_ragged;
 
-/// What a kernel gets in place of an argument: an owner's view, or else the argument.
+/// What an adaptor holds in place of an argument: an owner's view, or else the argument. The view of a temporary
+/// owner keeps its memory alive.
 template <Images P>
-decltype(auto) viewOf(P& images) {
+GPUPRIM_HD decltype(auto) viewOf(P&& images) {
   if constexpr (Owner<P>) {
-    return images.view();
+    return GPUPRIM_FORWARD(images).view();
   } else {
-    return std::as_const(images);
+    return static_cast<const std::remove_reference_t<P>&>(images);
   }
 }
 
+template <class P>
+using AsConst = std::conditional_t<std::is_lvalue_reference_v<P>, const std::remove_reference_t<P>&, const P>;
+
+/// The same for an argument that is only read.
+template <Images P>
+GPUPRIM_HD decltype(auto) sourceOf(P&& images) {
+  return viewOf(static_cast<AsConst<P>&&>(images));
+}
+
+/// What these two give for a named P, and for a forwarded one.
 template <Images P>
 using ViewOf = std::remove_cvref_t<decltype(viewOf(std::declval<P&>()))>;
+template <Images P>
+using Held = std::remove_cvref_t<decltype(viewOf(std::declval<P>()))>;
+template <Images P>
+using HeldSource = Held<AsConst<P>>;
 
 /// Image `index` of a batch. A single image stands for every index.
 template <Images P>
-GPUPRIM_HD decltype(auto) itemOf(const P& images, [[maybe_unused]] int index) {
+GPUPRIM_HD decltype(auto) itemAt(const P& images, [[maybe_unused]] int index) {
   if constexpr (Batch<P>) {
     return images[index];
   } else {
@@ -75,8 +91,22 @@ GPUPRIM_HD decltype(auto) itemOf(const P& images, [[maybe_unused]] int index) {
   }
 }
 
+/// The same for a body, whose grid covers only the size that the batch states.
 template <Images P>
-using ItemOf = std::remove_cvref_t<decltype(itemOf(std::declval<const ViewOf<P>&>(), 0))>;
+GPUPRIM_HD decltype(auto) itemOf(const P& images, int index) {
+  if constexpr (Batch<P> && Ragged<P>) {
+    const auto item = images[index];
+    if (item.rows > images.rows || item.cols > images.cols) {
+      refuse("raggedPtr", "an image is larger than maxRows x maxCols");
+    }
+    return item;
+  } else {
+    return itemAt(images, index);
+  }
+}
+
+template <Images P>
+using ItemOf = std::remove_cvref_t<decltype(itemAt(std::declval<const ViewOf<P>&>(), 0))>;
 
 template <Images P>
 GPUPRIM_HD int countOf([[maybe_unused]] const P& images) {
@@ -110,14 +140,4 @@ using ValueOf = std::remove_cvref_t<decltype(std::declval<const detail::ItemOf<P
 template <class P>
 concept Bordered = Readable<P> && detail::ItemOf<P>::has_border;
 
-/// What a masked source yields. Sinks and reductions skip it unless it is selected.
-template <class T>
-struct Masked {
-  static constexpr bool stays_in_registers = true;
-
-  T value;
-  bool selected;
-};
-
 }  // namespace gpuprim
-GPUPRIM_STRICT_CALLS_END

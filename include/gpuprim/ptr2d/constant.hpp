@@ -1,8 +1,7 @@
 #pragma once
 
-#include <concepts>
-#include <cstddef>
 #include <gpuprim/util/macros.hpp>
+#include <gpuprim/util/std.hpp>
 
 namespace gpuprim {
 
@@ -20,7 +19,7 @@ struct ConstantPtr {
 
 /// A source that is `value` everywhere.
 template <std::copy_constructible T>
-ConstantPtr<T> constantPtr(const T& value, int rows, int cols) {
+GPUPRIM_HD ConstantPtr<T> constantPtr(const T& value, int rows, int cols) {
   return {rows, cols, value};
 }
 

@@ -1,13 +1,10 @@
 // Batches of scaled and rotated crops, whose boxes are read when the kernel runs.
 #pragma once
 
-#include <cmath>
-#include <cstddef>
 #include <gpuprim/ptr2d/detail/adaptor.hpp>
 #include <gpuprim/ptr2d/interpolation.hpp>
-#include <numbers>
+#include <gpuprim/util/real.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim {
 
 /// In pixels: a whole image is `{cols / 2.F, rows / 2.F, cols, rows}`.
@@ -43,7 +40,7 @@ GPUPRIM_HD Displacement directionOf(float degrees) {
   sincospif(degrees / 180.F, &direction.y, &direction.x);
   return direction;
 #else
-  const double radians = std::remainder(degrees, 360.0) * (std::numbers::pi / 180);
+  const double radians = std::remainder(degrees, 360.0) * (pi / 180);
   const bool right = std::remainder(degrees, 90.0) == 0;
   const auto exact = [&](double value) { return static_cast<float>(right ? std::rint(value) : value); };
   return {exact(std::cos(radians)), exact(std::sin(radians))};
@@ -54,72 +51,76 @@ GPUPRIM_HD Displacement directionOf(float degrees) {
 
 /// One item of a CropsPtr. All that depends on the box alone is computed here, once.
 template <Sampler S>
-class CropPtr : public detail::Resampled<S> {
+class CropPtr : public detail::Resampled<CropPtr<S>, S> {
  public:
   GPUPRIM_HD CropPtr(const S& from, const CropBox& box, int rowCount, int colCount)
-      : detail::Resampled<S>(from, {rowCount, colCount, 1}) {
+      : CropPtr::Resampled(from, {rowCount, colCount, 1}) {
     if (!detail::isValid(box)) return;
-    const detail::Displacement direction = detail::directionOf(box.angle);
+    box_ = box;
+    direction_ = detail::directionOf(box.angle);
     const float stepX = box.width / static_cast<float>(colCount);
     const float stepY = box.height / static_cast<float>(rowCount);
-    center_ = {box.centerX, box.centerY};
-    perColumn_ = {stepX * direction.x, stepX * direction.y};
-    perRow_ = {-stepY * direction.y, stepY * direction.x};
-    // The upright box that has the rotated pixel's variance along each axis.
-    size_ = {std::sqrt(perColumn_.x * perColumn_.x + perRow_.x * perRow_.x),
-             std::sqrt(perColumn_.y * perColumn_.y + perRow_.y * perRow_.y)};
+    perColumn_ = {stepX * direction_.x, stepX * direction_.y};
+    perRow_ = {-stepY * direction_.y, stepY * direction_.x};
+    size_ = {detail::spreadOf(perColumn_.x, perRow_.x), detail::spreadOf(perColumn_.y, perRow_.y)};
   }
 
   GPUPRIM_HD auto operator()(int y, int x) const {
     const float u = static_cast<float>(x) - 0.5F * static_cast<float>(this->cols - 1);
     const float v = static_cast<float>(y) - 0.5F * static_cast<float>(this->rows - 1);
     // Explicit, so that both executors, and every kernel that this is fused into, pick the same pixels.
-    return this->sampler.sample(fmaf(u, perColumn_.y, fmaf(v, perRow_.y, center_.y)),
-                                fmaf(u, perColumn_.x, fmaf(v, perRow_.x, center_.x)), size_.y, size_.x);
+    detail::SampleBox at{{fmaf(u, perColumn_.y, fmaf(v, perRow_.y, box_.centerY))},
+                         {fmaf(u, perColumn_.x, fmaf(v, perRow_.x, box_.centerX))},
+                         size_.y,
+                         size_.x};
+    if (isDistant()) {
+      const double along = (x - 0.5 * (this->cols - 1)) * box_.width / this->cols;
+      const double down = (y - 0.5 * (this->rows - 1)) * box_.height / this->rows;
+      at.y = detail::Coordinate::of(box_.centerY + along * direction_.y + down * direction_.x);
+      at.x = detail::Coordinate::of(box_.centerX + along * direction_.x - down * direction_.y);
+    }
+    return detail::sampleAt(this->sampler, at);
   }
 
  private:
+  GPUPRIM_HD bool isDistant() const {
+    return std::fmax(std::fabs(box_.centerX), std::fabs(box_.centerY)) + std::fmax(box_.width, box_.height) >
+           detail::float_coordinates;
+  }
+
   // What an invalid box keeps: every sample is the border's pixel (-1, -1).
-  detail::Displacement center_{-0.5F, -0.5F};
+  CropBox box_{-0.5F, -0.5F, 0, 0};
+  detail::Displacement direction_{1, 0};
   detail::Displacement perColumn_{0, 0};
   detail::Displacement perRow_{0, 0};
   detail::Displacement size_{1, 1};
 };
 
 template <Sampler S>
-struct CropsPtr : detail::Resampled<S> {
+struct CropsPtr : detail::Resampled<CropsPtr<S>, S> {
   const CropBox* boxes;
 
   GPUPRIM_HD CropsPtr(const S& from, const CropBox* boxList, detail::Extent extent)
-      : detail::Resampled<S>(from, extent), boxes(boxList) {}
+      : CropsPtr::Resampled(from, extent), boxes(boxList) {}
 
   GPUPRIM_HD auto operator[](int index) const {
     const CropBox box = boxes[index];  // one copy, so that its loads do not wait for each other's tests
-    return CropPtr<detail::ItemOf<S>>(detail::itemOf(this->sampler, index), box, this->rows, this->cols);
+    return CropPtr<detail::ItemOf<S>>(detail::itemAt(this->sampler, index), box, this->rows, this->cols);
   }
 
   template <std::invocable<Footprint> Visit>
-  void footprints(Rect region, const Visit& visit) const {
+  GPUPRIM_HOST void footprints(Rect region, const Visit& visit) const {
     detail::visitFootprints(this->sampler, region, visit);
-    const bool empty = region.width <= 0 || region.height <= 0;
-    visit(Footprint{.data = boxes,
-                    .elementSize = sizeof(CropBox),
-                    .elementAlignment = alignof(CropBox),
-                    .rows = 1,
-                    .cols = 1,
-                    .step = sizeof(CropBox),
-                    .region = empty ? Rect{} : Rect{0, 0, 1, 1},
-                    .count = this->count,
-                    .stride = sizeof(CropBox),
-                    .readOnly = true,
-                    .pointwise = false});
+    Footprint list = detail::footprintOfList(boxes, this->count, region);
+    list.pointwise = false;
+    visit(list);
   }
 };
 
 /// A batch whose item i is `boxes[i]` resampled to rows x cols; from image i, if the sampler is over a batch.
 /// The executor must be able to read `boxes`. An invalid box is filled with the border's value at (-1, -1).
 template <Sampler S>
-CropsPtr<S> cropsPtr(const S& sampler, const CropBox* boxes, int count, int rows, int cols) {
+GPUPRIM_HD CropsPtr<S> cropsPtr(const S& sampler, const CropBox* boxes, int count, int rows, int cols) {
   detail::checkSize("cropsPtr", "the batch of crops", rows, cols, count);
   if (Batch<S> && detail::countOf(sampler) != count) {
     detail::refuse("cropsPtr", "there are ", count, " boxes for ", detail::countOf(sampler), " images");
@@ -130,4 +131,3 @@ CropsPtr<S> cropsPtr(const S& sampler, const CropBox* boxes, int count, int rows
 }
 
 }  // namespace gpuprim
-GPUPRIM_STRICT_CALLS_END

@@ -1,10 +1,9 @@
-// Lazy 3x3 derivatives. Each value reads its neighbours again, so for a whole image the filters are faster.
+// Lazy 3x3 derivatives. Each row of results reads three of the source, so for a whole image the filters are faster.
 #pragma once
 
-#include <gpuprim/ptr2d/detail/adaptor.hpp>
+#include <gpuprim/ptr2d/detail/remapping.hpp>
 #include <gpuprim/util/vec_math.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim {
 namespace detail {
 
@@ -38,42 +37,67 @@ struct FivePointLaplacian {
 }  // namespace detail
 
 template <Readable Src, class Rule>
-struct DerivativePtr : detail::Adaptor<Src> {
+struct DerivativePtr : detail::Gathering<DerivativePtr<Src, Rule>, Src> {
   using Real = detail::ExactReal<ChannelOf<ValueOf<Src>>>;
+  using Value = detail::RealPixel<ValueOf<Src>>;
 
-  Src inner;
+  static constexpr bool has_border = true;
+  static constexpr std::size_t element_bytes = detail::greater(sizeof(Value), detail::largest_element_bytes<Src>);
+
   Real scale;
 
-  GPUPRIM_HD DerivativePtr(const Src& src, Real factor)
-      : detail::Adaptor<Src>(detail::extentOf(src)), inner(src), scale(factor) {}
+  GPUPRIM_HD DerivativePtr(const Src& src, Real factor) : DerivativePtr::Gathering(src), scale(factor) {}
 
   GPUPRIM_HD auto operator()(int y, int x) const
     requires Source<Src>
   {
-    using Value = MakeVec<Real, channel_count<ValueOf<Src>>>;
-    const Value sum = Rule::of([&](int dy, int dx) { return saturate_cast<Value>(inner(y + dy, x + dx)); });
-    return detail::multiplyChannels(sum, scale);
+    return detail::multiplyChannels(Rule::of([&](int dy, int dx) { return at(y + dy, x + dx); }), scale);
   }
 
-  GPUPRIM_HD auto operator[](int index) const
-    requires Batch<Src>
+  template <int N>
+  GPUPRIM_HD bool packetsAligned() const {
+    return detail::packetsAligned<N>(this->inner);
+  }
+
+  template <int N, detail::Aligned A = detail::Aligned::yes>
+  GPUPRIM_HD auto loadPacket(int y, int x, detail::Alignment<A> /*alignment*/ = {}) const
+    requires Source<Src>
   {
-    return DerivativePtr<detail::ItemOf<Src>, Rule>(inner[index], scale);
+    const auto rowAt = [&](int row) {
+      return detail::castPacket<Value>(detail::inRange(row, this->rows) ? detail::loadPacket<N, A>(this->inner, row, x)
+                                                                        : detail::gather<N>(this->inner, row, x));
+    };
+    const detail::Array<Packet<Value, N>, 3> rowsAround{{rowAt(y - 1), rowAt(y), rowAt(y + 1)}};
+    return detail::makePacket<N>([&](int i) {
+      const auto neighbor = [&](int dy, int dx) {
+        return detail::inRange(i + dx, N) ? rowsAround[1 + dy][i + dx] : at(y + dy, x + i + dx);
+      };
+      return detail::multiplyChannels(Rule::of(neighbor), scale);
+    });
   }
 
-  template <std::invocable<Footprint> Visit>
-  void footprints(Rect region, const Visit& visit) const {
-    detail::visitGathered(inner, region, {region.x - 1, region.y - 1, region.width + 2, region.height + 2}, visit);
+  template <Source Item>
+  GPUPRIM_HD DerivativePtr<Item, Rule> over(const Item& item) const {
+    return {item, scale};
   }
+
+  GPUPRIM_HD static detail::NoDepth pixelDepth() { return {}; }
+
+  GPUPRIM_HOST static Rect readFor(Rect region) {
+    return {region.x - 1, region.y - 1, region.width + 2, region.height + 2};
+  }
+
+ private:
+  GPUPRIM_HD Value at(int y, int x) const { return saturate_cast<Value>(detail::load(this->inner, y, x)); }
 };
 
 namespace detail {
 
 template <class Rule, Readable Src>
-auto derivative(const Src& src, double scale) {
+GPUPRIM_HD auto derivative(Src&& src, double scale) {
   static_assert(Bordered<Src>, "gpuprim: a derivative needs a border; wrap the source, as in brdReflect101(src)");
-  using Result = DerivativePtr<ViewOf<const Src>, Rule>;
-  return Result(viewOf(src), static_cast<typename Result::Real>(scale));
+  using Result = DerivativePtr<HeldSource<Src>, Rule>;
+  return Result(sourceOf(GPUPRIM_FORWARD(src)), static_cast<typename Result::Real>(scale));
 }
 
 }  // namespace detail
@@ -83,39 +107,38 @@ auto derivative(const Src& src, double scale) {
 
 /// The right neighbour minus the left one.
 template <Readable Src>
-auto derivXPtr(const Src& src, double scale = 1) {
-  return detail::derivative<detail::SmoothedDifference<0, 1, true>>(src, scale);
+GPUPRIM_HD auto derivXPtr(Src&& src, double scale = 1) {
+  return detail::derivative<detail::SmoothedDifference<0, 1, true>>(GPUPRIM_FORWARD(src), scale);
 }
 
 template <Readable Src>
-auto derivYPtr(const Src& src, double scale = 1) {
-  return detail::derivative<detail::SmoothedDifference<0, 1, false>>(src, scale);
+GPUPRIM_HD auto derivYPtr(Src&& src, double scale = 1) {
+  return detail::derivative<detail::SmoothedDifference<0, 1, false>>(GPUPRIM_FORWARD(src), scale);
 }
 
 template <Readable Src>
-auto sobelXPtr(const Src& src, double scale = 1) {
-  return detail::derivative<detail::SmoothedDifference<1, 2, true>>(src, scale);
+GPUPRIM_HD auto sobelXPtr(Src&& src, double scale = 1) {
+  return detail::derivative<detail::SmoothedDifference<1, 2, true>>(GPUPRIM_FORWARD(src), scale);
 }
 
 template <Readable Src>
-auto sobelYPtr(const Src& src, double scale = 1) {
-  return detail::derivative<detail::SmoothedDifference<1, 2, false>>(src, scale);
+GPUPRIM_HD auto sobelYPtr(Src&& src, double scale = 1) {
+  return detail::derivative<detail::SmoothedDifference<1, 2, false>>(GPUPRIM_FORWARD(src), scale);
 }
 
 template <Readable Src>
-auto scharrXPtr(const Src& src, double scale = 1) {
-  return detail::derivative<detail::SmoothedDifference<3, 10, true>>(src, scale);
+GPUPRIM_HD auto scharrXPtr(Src&& src, double scale = 1) {
+  return detail::derivative<detail::SmoothedDifference<3, 10, true>>(GPUPRIM_FORWARD(src), scale);
 }
 
 template <Readable Src>
-auto scharrYPtr(const Src& src, double scale = 1) {
-  return detail::derivative<detail::SmoothedDifference<3, 10, false>>(src, scale);
+GPUPRIM_HD auto scharrYPtr(Src&& src, double scale = 1) {
+  return detail::derivative<detail::SmoothedDifference<3, 10, false>>(GPUPRIM_FORWARD(src), scale);
 }
 
 template <Readable Src>
-auto laplacianPtr(const Src& src, double scale = 1) {
-  return detail::derivative<detail::FivePointLaplacian>(src, scale);
+GPUPRIM_HD auto laplacianPtr(Src&& src, double scale = 1) {
+  return detail::derivative<detail::FivePointLaplacian>(GPUPRIM_FORWARD(src), scale);
 }
 
 }  // namespace gpuprim
-GPUPRIM_STRICT_CALLS_END

@@ -15,31 +15,41 @@ template <class Op, Pixel Constant, bool OnLeft>
 struct WithConstant {
   Constant constant;
 
+  /// Only says which values it takes; `atDepth` is called.
   template <Operands<Constant> Value>
-  GPUPRIM_HD auto operator()(const Value& value) const {
-    if constexpr (std::same_as<Op, BitAnd> || std::same_as<Op, BitOr> || std::same_as<Op, BitXor>) {
+  GPUPRIM_HD void operator()(const Value& value) const;
+
+  template <class Value, class Depth>
+  GPUPRIM_HD auto atDepth(const Operand<Value, Depth>& in) const {
+    if constexpr (depth_use_of<Op> == DepthUse::bits) {
       // A literal is an int, which must not add bits for a later `~` to set.
-      return mapChannels([](auto bits) { return static_cast<ChannelOf<Value>>(bits); }, Op{}(value, constant));
+      using Channel = ChannelOf<decltype(in.pixel())>;
+      return mapChannels([](auto bits) { return static_cast<Channel>(bits); }, Op{}(in.pixel(), constant));
     } else if constexpr (OnLeft) {
-      return Op{}(constant, value);
+      return callAtDepth(Op{}, operandOf(constant), in);
     } else {
-      return Op{}(value, constant);
+      return callAtDepth(Op{}, in, operandOf(constant));
     }
   }
+
+  GPUPRIM_HD static auto depthAfter(const auto& depth) { return detail::depthAfter<Op>(depth, depthFor<Constant>()); }
 };
+
+template <class T>
+concept ConstantOperand = Pixel<std::remove_cvref_t<T>>;
 
 /// Two sources, or a source and a constant.
 template <class A, class B>
-concept SourceOperands = (Readable<A> && (Readable<B> || Pixel<B>)) || (Pixel<A> && Readable<B>);
+concept SourceOperands = (Readable<A> && (Readable<B> || ConstantOperand<B>)) || (ConstantOperand<A> && Readable<B>);
 
 template <class Op, class A, SourceOperands<A> B>
-auto lazily(const A& a, const B& b) {
-  if constexpr (Pixel<A>) {
-    return transformPtr(b, WithConstant<Op, A, true>{a});
-  } else if constexpr (Pixel<B>) {
-    return transformPtr(a, WithConstant<Op, B, false>{b});
+GPUPRIM_HD auto lazily(A&& a, B&& b) {
+  if constexpr (ConstantOperand<A>) {
+    return transformPtr(GPUPRIM_FORWARD(b), WithConstant<Op, std::remove_cvref_t<A>, true>{a});
+  } else if constexpr (ConstantOperand<B>) {
+    return transformPtr(GPUPRIM_FORWARD(a), WithConstant<Op, std::remove_cvref_t<B>, false>{b});
   } else {
-    return transformPtr(zipPtr(a, b), Op{});
+    return transformPtr(zipPtr(sourceOf(GPUPRIM_FORWARD(a)), sourceOf(GPUPRIM_FORWARD(b))), Op{});
   }
 }
 
@@ -54,144 +64,59 @@ struct InInt {
 
 /// The bits beside the sign that an operand's values need. A sum of narrow integers needs fewer than its int has.
 template <class T>
-inline constexpr int value_bits = [] {
-  if constexpr (Readable<T>) {
-    return value_bits<ValueOf<T>>;
-  } else if constexpr (IntegerPixels<T>) {
-    return std::numeric_limits<ChannelOf<T>>::digits;
-  } else {
-    return 64;
-  }
-}();
-template <class Src, class Op, int Bits>
-inline constexpr int value_bits<TransformPtr<Src, InInt<Op, Bits>>> = Bits;
-template <class Src, class Op, int Bits, class Constant, bool OnLeft>
-inline constexpr int value_bits<TransformPtr<Src, WithConstant<InInt<Op, Bits>, Constant, OnLeft>>> = Bits;
+inline constexpr int value_bits = 64;
+template <IntegerPixels T>
+inline constexpr int value_bits<T> = std::numeric_limits<ChannelOf<T>>::digits;
+template <Readable T>
+inline constexpr int value_bits<T> = value_bits<ValueOf<T>>;
+template <class Op, int Bits, class Indices, class Src>
+inline constexpr int value_bits<Pointwise<OnLoad<InInt<Op, Bits>>, Indices, Src>> = Bits;
+template <class Op, int Bits, class Fixed, bool OnLeft, class Indices, class Src>
+inline constexpr int value_bits<Pointwise<OnLoad<WithConstant<InInt<Op, Bits>, Fixed, OnLeft>>, Indices, Src>> = Bits;
 
 /// Keeps a chain of sums and differences of narrow integers in 32 bits.
-template <class Op, class A, class B, int Bits = greater(value_bits<A>, value_bits<B>) + 1>
+template <class Op, class A, class B,
+          int Bits = greater(value_bits<std::remove_cvref_t<A>>, value_bits<std::remove_cvref_t<B>>) + 1>
 using SumOp = std::conditional_t<(Bits < 32), InInt<Op, Bits>, Op>;
 
 }  // namespace detail
 
-template <class A, detail::SourceOperands<A> B>
-auto operator+(const A& a, const B& b) {
-  return detail::lazily<detail::SumOp<Plus, A, B>>(a, b);
-}
+#define GPUPRIM_LAZY_UNARY(name, Op)                 \
+  template <Readable Src>                            \
+  GPUPRIM_HD auto name(Src&& src) {                  \
+    return transformPtr(GPUPRIM_FORWARD(src), Op{}); \
+  }
 
-template <class A, detail::SourceOperands<A> B>
-auto operator-(const A& a, const B& b) {
-  return detail::lazily<detail::SumOp<Minus, A, B>>(a, b);
-}
+#define GPUPRIM_LAZY_BINARY(name, ...)                                          \
+  template <class A, detail::SourceOperands<A> B>                               \
+  GPUPRIM_HD auto name(A&& a, B&& b) {                                          \
+    return detail::lazily<__VA_ARGS__>(GPUPRIM_FORWARD(a), GPUPRIM_FORWARD(b)); \
+  }
 
-template <class A, detail::SourceOperands<A> B>
-auto operator*(const A& a, const B& b) {
-  return detail::lazily<Multiplies>(a, b);
-}
+GPUPRIM_LAZY_BINARY(operator+, detail::SumOp<Plus, A, B>)
+GPUPRIM_LAZY_BINARY(operator-, detail::SumOp<Minus, A, B>)
+GPUPRIM_LAZY_BINARY(operator*, Multiplies)
+GPUPRIM_LAZY_BINARY(operator/, Divides)
+GPUPRIM_LAZY_BINARY(operator%, Modulus)
+GPUPRIM_LAZY_BINARY(operator==, EqualTo)
+GPUPRIM_LAZY_BINARY(operator!=, NotEqualTo)
+GPUPRIM_LAZY_BINARY(operator<, Less)
+GPUPRIM_LAZY_BINARY(operator<=, LessEqual)
+GPUPRIM_LAZY_BINARY(operator>, Greater)
+GPUPRIM_LAZY_BINARY(operator>=, GreaterEqual)
+GPUPRIM_LAZY_BINARY(operator&&, LogicalAnd)
+GPUPRIM_LAZY_BINARY(operator||, LogicalOr)
+GPUPRIM_LAZY_BINARY(operator&, BitAnd)
+GPUPRIM_LAZY_BINARY(operator|, BitOr)
+GPUPRIM_LAZY_BINARY(operator^, BitXor)
+GPUPRIM_LAZY_BINARY(operator<<, ShiftLeft)
+GPUPRIM_LAZY_BINARY(operator>>, ShiftRight)
 
-template <class A, detail::SourceOperands<A> B>
-auto operator/(const A& a, const B& b) {
-  return detail::lazily<Divides>(a, b);
-}
-
-template <class A, detail::SourceOperands<A> B>
-auto operator%(const A& a, const B& b) {
-  return detail::lazily<Modulus>(a, b);
-}
-
-template <class A, detail::SourceOperands<A> B>
-auto operator==(const A& a, const B& b) {
-  return detail::lazily<EqualTo>(a, b);
-}
-
-template <class A, detail::SourceOperands<A> B>
-auto operator!=(const A& a, const B& b) {
-  return detail::lazily<NotEqualTo>(a, b);
-}
-
-template <class A, detail::SourceOperands<A> B>
-auto operator<(const A& a, const B& b) {
-  return detail::lazily<Less>(a, b);
-}
-
-template <class A, detail::SourceOperands<A> B>
-auto operator<=(const A& a, const B& b) {
-  return detail::lazily<LessEqual>(a, b);
-}
-
-template <class A, detail::SourceOperands<A> B>
-auto operator>(const A& a, const B& b) {
-  return detail::lazily<Greater>(a, b);
-}
-
-template <class A, detail::SourceOperands<A> B>
-auto operator>=(const A& a, const B& b) {
-  return detail::lazily<GreaterEqual>(a, b);
-}
-
-template <class A, detail::SourceOperands<A> B>
-auto operator&&(const A& a, const B& b) {
-  return detail::lazily<LogicalAnd>(a, b);
-}
-
-template <class A, detail::SourceOperands<A> B>
-auto operator||(const A& a, const B& b) {
-  return detail::lazily<LogicalOr>(a, b);
-}
-
-template <class A, detail::SourceOperands<A> B>
-auto operator&(const A& a, const B& b) {
-  return detail::lazily<BitAnd>(a, b);
-}
-
-template <class A, detail::SourceOperands<A> B>
-auto operator|(const A& a, const B& b) {
-  return detail::lazily<BitOr>(a, b);
-}
-
-template <class A, detail::SourceOperands<A> B>
-auto operator^(const A& a, const B& b) {
-  return detail::lazily<BitXor>(a, b);
-}
-
-template <class A, detail::SourceOperands<A> B>
-auto operator<<(const A& a, const B& b) {
-  return detail::lazily<ShiftLeft>(a, b);
-}
-
-template <class A, detail::SourceOperands<A> B>
-auto operator>>(const A& a, const B& b) {
-  return detail::lazily<ShiftRight>(a, b);
-}
-
-template <Readable Src>
-auto operator-(const Src& src) {
-  return transformPtr(src, Negate{});
-}
-
-template <Readable Src>
-auto operator!(const Src& src) {
-  return transformPtr(src, LogicalNot{});
-}
-
-template <Readable Src>
-auto operator~(const Src& src) {
-  return transformPtr(src, BitNot{});
-}
-
-template <Readable Src>
-auto conj(const Src& src) {
-  return transformPtr(src, Conjugate{});
-}
-
-template <Readable Src>
-auto squaredMagnitude(const Src& src) {
-  return transformPtr(src, SquaredMagnitude{});
-}
-
-template <Readable Src>
-auto real(const Src& src) {
-  return transformPtr(src, RealPart{});
-}
+GPUPRIM_LAZY_UNARY(operator-, Negate)
+GPUPRIM_LAZY_UNARY(operator!, LogicalNot)
+GPUPRIM_LAZY_UNARY(operator~, BitNot)
+GPUPRIM_LAZY_UNARY(conj, Conjugate)
+GPUPRIM_LAZY_UNARY(squaredMagnitude, SquaredMagnitude)
+GPUPRIM_LAZY_UNARY(real, RealPart)
 
 }  // namespace gpuprim

@@ -1,10 +1,8 @@
 // A functor as a batch, which lets gridCopy run any per-element step of your own on both executors.
 #pragma once
 
-#include <cstddef>
-#include <gpuprim/ptr2d/transform.hpp>
+#include <gpuprim/ptr2d/detail/access.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim {
 
 template <class Function>
@@ -22,15 +20,15 @@ struct FunctionPtr {
     Function function;
 
     GPUPRIM_HD auto operator()(int y, int x) const
-      requires std::invocable<detail::Callable<Function>, int, int, int>
+      requires detail::TakesAsIs<Function, int, int, int>
     {
-      return const_cast<detail::Callable<Function>>(function)(item, y, x);
+      return detail::call(function, item, y, x);
     }
 
     template <class Value>
-      requires std::invocable<detail::Callable<Function>, int, int, int, const Value&>
+      requires detail::Takes<Function, int, int, int, Value>
     GPUPRIM_HD void store(int y, int x, const Value& value) const {
-      const_cast<detail::Callable<Function>>(function)(item, y, x, value);
+      detail::call(function, item, y, x, value);
     }
   };
 
@@ -45,16 +43,15 @@ struct FunctionPtr {
 /// A source of `function(item, y, x)`, or a sink that calls `function(item, y, x, value)`. gpuprim cannot see which
 /// memory it touches, so it checks no overlap.
 template <class Function>
-FunctionPtr<Function> functionPtr(const Function& function, int rows, int cols, int count) {
+GPUPRIM_HD FunctionPtr<Function> functionPtr(const Function& function, int rows, int cols, int count) {
   detail::checkFunctor<Function>();
   return {rows, cols, count, function};
 }
 
 /// A single image, whose `item` is 0.
 template <class Function>
-auto functionPtr(const Function& function, int rows, int cols) {
+GPUPRIM_HD auto functionPtr(const Function& function, int rows, int cols) {
   return functionPtr(function, rows, cols, 1)[0];
 }
 
 }  // namespace gpuprim
-GPUPRIM_STRICT_CALLS_END

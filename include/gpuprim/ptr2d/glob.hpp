@@ -1,15 +1,7 @@
 // Views of pitched memory. They own nothing, and are cheap to copy.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <gpuprim/core/error.hpp>
-#include <gpuprim/core/executor.hpp>
-#include <gpuprim/core/footprint.hpp>
-#include <gpuprim/util/packet.hpp>
-#include <gpuprim/util/rect.hpp>
-#include <gpuprim/util/unaligned.hpp>
-#include <type_traits>
+#include <gpuprim/ptr2d/detail/access.hpp>
 
 namespace gpuprim {
 
@@ -26,11 +18,27 @@ GPUPRIM_HD T* advanceBytes(T* pointer, std::ptrdiff_t bytes) {
   return reinterpret_cast<T*>(reinterpret_cast<Byte*>(pointer) + bytes);
 }
 
-inline void checkInside(const char* function, Rect rect, int rows, int cols) {
+GPUPRIM_HD void checkInside(const char* function, Rect rect, int rows, int cols) {
   if (rect.x < 0 || rect.y < 0 || rect.width < 0 || rect.height < 0 || std::int64_t{rect.x} + rect.width > cols ||
       std::int64_t{rect.y} + rect.height > rows) {
     refuse(function, "rect ", rect, " is not inside the image of ", rows, " rows and ", cols, " columns");
   }
+}
+
+template <class P, class View, class T>
+concept InheritsAccess =
+    std::same_as<P, View> ||
+    (std::same_as<decltype(&P::operator()), T& (View::*)(int, int) const> &&
+     (std::is_const_v<T> || std::same_as<decltype(&P::store), void (View::*)(int, int, const T&) const>));
+
+/// A temporary view that is all that keeps its image alive.
+template <class P>
+concept LastKeeper = !std::is_reference_v<P> && P::keeps_memory;
+
+template <class P>
+GPUPRIM_HD constexpr void refuseDangling() {
+  static_assert(sizeof(P) == 0,
+                "gpuprim: a PtrStepSz would outlive this temporary image; name the image first, or use auto");
 }
 
 }  // namespace detail
@@ -57,6 +65,10 @@ template <Element T>
 struct PtrStepSz : GlobPtr<T> {
   using value_type = std::remove_const_t<T>;
 
+  /// Packets bypass `operator()` and `store`, so they serve only a derived type that inherits both.
+  template <class P>
+  static constexpr bool speaks_for = detail::InheritsAccess<P, PtrStepSz, T>;
+
   int rows = 0;
   int cols = 0;
 
@@ -74,11 +86,22 @@ struct PtrStepSz : GlobPtr<T> {
     requires std::is_const_v<T>
       : PtrStepSz(other.rows, other.cols, other.data, other.step) {}
 
+  // NOLINTBEGIN(*-missing-std-forward, *-unconventional-assign-operator): these two only refuse
+  template <detail::LastKeeper P>
+  GPUPRIM_HD PtrStepSz(P&& /*temporary*/) {
+    detail::refuseDangling<P>();
+  }
+
+  template <detail::LastKeeper P>
+  GPUPRIM_HD void operator=(P&& /*temporary*/) {
+    detail::refuseDangling<P>();
+  }
+  // NOLINTEND(*-missing-std-forward, *-unconventional-assign-operator)
+
   /// A sub-image. It knows nothing of its parent: a border around it starts at its own edge.
-  PtrStepSz roi(Rect rect) const {
+  GPUPRIM_HD PtrStepSz roi(Rect rect) const {
     detail::checkInside("roi", rect, rows, cols);
-    const bool empty = rect.width == 0 || rect.height == 0;
-    return {rect.height, rect.width, empty ? this->data : &(*this)(rect.y, rect.x), this->step};
+    return {rect.height, rect.width, detail::isEmpty(rect) ? this->data : &(*this)(rect.y, rect.x), this->step};
   }
 
   // The row is unsigned and added last, so that each further row of one column costs three instructions.
@@ -98,34 +121,31 @@ struct PtrStepSz : GlobPtr<T> {
     return (reinterpret_cast<std::uintptr_t>(this->data) | stepUsed) % Packet<value_type, N>::alignment == 0;
   }
 
-  template <int N>
-  GPUPRIM_HD Packet<value_type, N> loadPacket(int y, int x) const {
-    return Packet<value_type, N>::load(&(*this)(y, x));
+  template <int N, detail::Aligned A = detail::Aligned::yes>
+  GPUPRIM_HD Packet<value_type, N> loadPacket(int y, int x, detail::Alignment<A> /*alignment*/ = {}) const {
+    if constexpr (A == detail::Aligned::yes) {
+      return Packet<value_type, N>::load(&(*this)(y, x));
+    } else {
+      return detail::loadUnaligned<N, value_type>(&(*this)(y, x));
+    }
   }
 
-  template <int N>
-  GPUPRIM_HD void storePacket(int y, int x, const Packet<value_type, N>& packet) const
+  template <int N, detail::Aligned A = detail::Aligned::yes>
+  GPUPRIM_HD void storePacket(int y, int x, const Packet<value_type, N>& packet,
+                              detail::Alignment<A> /*alignment*/ = {}) const
     requires(!std::is_const_v<T>)
   {
-    packet.store(&(*this)(y, x));
-  }
-
-  template <int N>
-  GPUPRIM_HD Packet<value_type, N> loadUnaligned(int y, int x) const {
-    return detail::loadUnaligned<N, value_type>(&(*this)(y, x));
-  }
-
-  template <int N>
-  GPUPRIM_HD void storeUnaligned(int y, int x, const Packet<value_type, N>& packet) const
-    requires(!std::is_const_v<T>)
-  {
-    detail::storeUnaligned(&(*this)(y, x), packet);
+    if constexpr (A == detail::Aligned::yes) {
+      packet.store(&(*this)(y, x));
+    } else {
+      detail::storeUnaligned(&(*this)(y, x), packet);
+    }
   }
 
   GPUPRIM_HD GlobPtr<const value_type> pitchedMemory() const { return {this->data, this->step}; }
 
   template <std::invocable<Footprint> Visit>
-  void footprints(Rect region, const Visit& visit) const {
+  GPUPRIM_HOST void footprints(Rect region, const Visit& visit) const {
     visit(Footprint{this->data, sizeof(T), alignof(T), rows, cols, this->step, region});
   }
 };
@@ -150,7 +170,7 @@ struct ResidentPtr : PtrStepSz<T> {
 
   GPUPRIM_HD explicit ResidentPtr(const PtrStepSz<T>& view) : PtrStepSz<T>(view) {}
 
-  ResidentPtr roi(Rect rect) const { return ResidentPtr(PtrStepSz<T>::roi(rect)); }
+  GPUPRIM_HD ResidentPtr roi(Rect rect) const { return ResidentPtr(PtrStepSz<T>::roi(rect)); }
 };
 
 }  // namespace gpuprim

@@ -4,7 +4,6 @@
 #include <gpuprim/ptr2d/border.hpp>
 #include <gpuprim/ptr2d/patches.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim {
 namespace detail {
 
@@ -61,6 +60,8 @@ struct Im2colPtr : detail::Adaptor<Src> {
 
   /// The matrix of one image.
   struct Matrix {
+    template <class P>
+    static constexpr bool speaks_for = std::same_as<P, Matrix>;
     static constexpr Reach reach = detail::reach_of<Src>;
     // Along a row of planar patches, neighbouring threads should take neighbouring elements.
     static constexpr std::size_t element_bytes = planar ? detail::widest_access : Im2colPtr::element_bytes;
@@ -76,7 +77,7 @@ struct Im2colPtr : detail::Adaptor<Src> {
       if constexpr (planar) {
         const detail::Division tap = index.run.divide(y);
         const detail::Position at = index.positionOf(x, tap.remainder);
-        return detail::itemOf(inner, image * index.channels + tap.quotient)(at.y, at.x);
+        return detail::load(detail::itemAt(inner, image * index.channels + tap.quotient), at.y, at.x);
       } else {
         return loadPacket<1>(y, x)[0];
       }
@@ -84,7 +85,7 @@ struct Im2colPtr : detail::Adaptor<Src> {
 
     template <int N>
     GPUPRIM_HD bool packetsAligned() const {
-      return planar || (index.channels % N == 0 && detail::packetsAligned<N>(detail::itemOf(inner, image)));
+      return planar || (index.channels % N == 0 && detail::packetsAligned<N>(detail::itemAt(inner, image)));
     }
 
     template <int N>
@@ -92,13 +93,15 @@ struct Im2colPtr : detail::Adaptor<Src> {
       requires(!planar)
     {
       const detail::Division tap = index.run.divide(x);
-      return detail::loadChannels<N>(detail::itemOf(inner, image), index.positionOf(y, tap.quotient), imageCols,
+      return detail::loadChannels<N>(detail::itemAt(inner, image), index.positionOf(y, tap.quotient), imageCols,
                                      index.channels, tap.remainder);
     }
 
+    GPUPRIM_HD static detail::DepthOf<Src> pixelDepth() { return {}; }
+
     /// Those of all images.
     template <std::invocable<Footprint> Visit>
-    void footprints(Rect region, const Visit& visit) const {
+    GPUPRIM_HOST void footprints(Rect region, const Visit& visit) const {
       const auto& [y, x] = index.patches;
       const Rect padded{-x.padBefore, -y.padBefore, inner.cols + x.padBefore + x.padAfter,
                         inner.rows + y.padBefore + y.padAfter};
@@ -109,7 +112,7 @@ struct Im2colPtr : detail::Adaptor<Src> {
   GPUPRIM_HD Matrix operator[](int image) const { return {this->rows, this->cols, image, inner, index, imageCols}; }
 
   template <std::invocable<Footprint> Visit>
-  void footprints(Rect region, const Visit& visit) const {
+  GPUPRIM_HOST void footprints(Rect region, const Visit& visit) const {
     (*this)[0].footprints(region, visit);
   }
 };
@@ -117,7 +120,7 @@ struct Im2colPtr : detail::Adaptor<Src> {
 namespace detail {
 
 template <Readable Src, TensorLayout Layout>
-auto im2col(const char* function, const Src& src, Layout layout, const Patches& patches) {
+GPUPRIM_HD auto im2col(const char* function, const Src& src, Layout layout, const Patches& patches) {
   if constexpr (Bordered<Src>) {
     checkUniform<Src>();
     constexpr bool planar = std::same_as<Layout, Nchw>;
@@ -138,9 +141,8 @@ auto im2col(const char* function, const Src& src, Layout layout, const Patches& 
 /// A batch with the matrix of each image's patches, which needs no memory. The padding is the source's border, or
 /// zeros if it has none.
 template <Readable Src, TensorLayout Layout>
-auto im2colPtr(const Src& src, Layout layout, const Patches& patches) {
-  return detail::im2col("im2colPtr", detail::viewOf(src), layout, patches);
+GPUPRIM_HD auto im2colPtr(Src&& src, Layout layout, const Patches& patches) {
+  return detail::im2col("im2colPtr", detail::sourceOf(GPUPRIM_FORWARD(src)), layout, patches);
 }
 
 }  // namespace gpuprim
-GPUPRIM_STRICT_CALLS_END

@@ -1,86 +1,78 @@
 // Look-up tables.
 #pragma once
 
-#include <concepts>
-#include <gpuprim/ptr2d/detail/adaptor.hpp>
-#include <utility>
+#include <gpuprim/ptr2d/detail/remapping.hpp>
+#include <gpuprim/ptr2d/transform.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim {
+namespace detail {
 
-template <Readable Src, Readable Table>
-class LutPtr : public detail::Adaptor<Src> {
- public:
-  static constexpr Reach reach = detail::commonReach(detail::reach_of<Src>, detail::reach_of<Table>);
+/// The whole of a table as the value at every position.
+template <Readable Table>
+struct Everywhere : Gathering<Everywhere<Table>, Table> {
+  using Gathering<Everywhere, Table>::Gathering;
+  static constexpr bool has_border = true;
+  static constexpr std::size_t element_bytes = 1;
 
-  GPUPRIM_HD LutPtr(const Src& src, const Table& table)
-      : detail::Adaptor<Src>({src.rows, src.cols, Batch<Src> ? detail::countOf(src) : detail::countOf(table)}),
-        indices_(src),
-        table_(table) {}
+  struct Value {
+    static constexpr bool stays_in_registers = true;
 
-  GPUPRIM_HD auto operator()(int y, int x) const
-    requires Source<Src> && Source<Table>
+    const Table* table;
+  };
+
+  GPUPRIM_HD Value operator()(int /*y*/, int /*x*/) const
+    requires Source<Table>
   {
-    return lookUp(indices_(y, x));
+    return {&this->inner};
   }
 
-  template <int N>
-  GPUPRIM_HD bool packetsAligned() const {
-    return detail::packetsAligned<N>(indices_);
+  template <Source Item>
+  GPUPRIM_HD Everywhere<Item> over(const Item& item) const {
+    return {item, this->rows, this->cols};
   }
 
-  template <int N>
-  GPUPRIM_HD auto loadPacket(int y, int x) const {
-    const auto indices = detail::loadPacket<N>(indices_, y, x);
-    return detail::makePacket<N>([&](int i) { return lookUp(indices[i]); });
-  }
+  GPUPRIM_HOST Rect readFor(Rect /*region*/) const { return wholeOf(this->inner); }
+};
 
-  GPUPRIM_HD auto operator[](int index) const
-    requires Batch<Src> || Batch<Table>
-  {
-    return LutPtr<detail::ItemOf<Src>, detail::ItemOf<Table>>(detail::itemOf(indices_, index),
-                                                              detail::itemOf(table_, index));
-  }
+template <class TableDepth>
+struct LookUp {
+  static constexpr bool reads = true;
 
-  template <std::invocable<Footprint> Visit>
-  void footprints(Rect region, const Visit& visit) const {
-    detail::visitFootprints(indices_, region, visit);
-    detail::visitGathered(table_, region, detail::wholeOf(table_), visit);
-  }
-
- private:
-  using Index = ValueOf<Src>;
-
-  GPUPRIM_HD ValueOf<Table> entry(ChannelOf<Index> index) const {
-    return table_(0, detail::clamp(saturate_cast<int>(index), 0, table_.cols - 1));
-  }
-
-  GPUPRIM_HD auto lookUp(const Index& index) const {
+  template <Pixel Index, class Depth>
+  GPUPRIM_HD static auto read(const Operand<Index, Depth>& index, const auto& whole) {
+    const auto& table = *whole.value.table;
     if constexpr (channel_count<Index> == 1) {
-      return entry(channel<0>(index));
+      return entry(table, channel<0>(index.value));
     } else {
-      return lookUpChannels(index, std::make_integer_sequence<int, channel_count<Index>>{});
+      return entries(table, index.value, std::make_integer_sequence<int, channel_count<Index>>{});
     }
   }
 
-  template <int... I>
-  GPUPRIM_HD auto lookUpChannels(const Index& index, std::integer_sequence<int, I...> /*channels*/) const {
-    return MakeVec<ChannelOf<ValueOf<Table>>, sizeof...(I)>{channel<I>(entry(channel<I>(index)))...};
+  template <class... Values>
+  GPUPRIM_HD static TableDepth depthOf(const auto&... /*inputs*/) {
+    return {};
   }
 
-  Src indices_;
-  Table table_;
+ private:
+  GPUPRIM_HD static auto entry(const Source auto& table, std::integral auto index) {
+    return load(table, 0, clamp(saturate_cast<int>(index), 0, table.cols - 1));
+  }
+
+  template <Source Table, Pixel Index, int... I>
+  GPUPRIM_HD static auto entries(const Table& table, const Index& index, std::integer_sequence<int, I...> /*all*/) {
+    return MakeVec<ChannelOf<ValueOf<Table>>, sizeof...(I)>{channel<I>(entry(table, channel<I>(index)))...};
+  }
 };
+
+}  // namespace detail
 
 /// A source of `table(0, src(y, x))`, channel by channel; an index outside the table takes its nearest end. The table
 /// is one row, with one channel or with those of `src`. For a `src` of one channel it may hold anything, such as
 /// colours. A batch of tables has one for each image.
 template <Readable Src, Readable Table>
-auto lutPtr(const Src& src, const Table& table) {
-  using Index = ValueOf<Src>;
-  static_assert(
-      requires { requires std::integral<ChannelOf<Index>>; },
-      "gpuprim: a table's indices are integers; round the source with castPtr");
+GPUPRIM_HD auto lutPtr(Src&& src, Table&& table) {
+  using Index = ValueOf<detail::PixelsOf<Src>>;
+  static_assert(detail::IntegerPixel<Index>, "gpuprim: a table's indices are integers; round the source with castPtr");
   static_assert(channel_count<Index> == 1 || MatchingPixels<Index, ValueOf<Table>>,
                 "gpuprim: give the table one channel, or as many as the source has");
   detail::checkUniform<Table>();
@@ -91,8 +83,10 @@ auto lutPtr(const Src& src, const Table& table) {
     detail::refuse("lutPtr", "src has ", detail::countOf(src), " images, but there are ", detail::countOf(table),
                    " tables");
   }
-  return LutPtr<detail::ViewOf<const Src>, detail::ViewOf<const Table>>(detail::viewOf(src), detail::viewOf(table));
+  using Whole = detail::Everywhere<detail::HeldSource<Table>>;
+  return PointwisePtr<detail::LookUp<detail::DepthOf<Table>>, detail::PixelsOf<Src>, Whole>(
+      {src.rows, src.cols, Batch<Src> ? detail::countOf(src) : detail::countOf(table)}, {},
+      detail::pixelsOf(GPUPRIM_FORWARD(src)), Whole(detail::sourceOf(GPUPRIM_FORWARD(table)), src.rows, src.cols));
 }
 
 }  // namespace gpuprim
-GPUPRIM_STRICT_CALLS_END

@@ -1,16 +1,16 @@
 // Images that own their memory. Any grid function or adaptor takes one in place of a view.
 #pragma once
 
+#include <gpuprim/ptr2d/glob.hpp>
+
+#if !defined(__CUDACC_RTC__)
 #include <cuda_runtime_api.h>
 
-#include <cstddef>
 #include <gpuprim/core/bound.hpp>
 #include <gpuprim/core/buffer.hpp>
 #include <gpuprim/core/executor.hpp>
 #include <gpuprim/core/overlap.hpp>
-#include <gpuprim/ptr2d/glob.hpp>
-#include <type_traits>
-#include <utility>
+#include <gpuprim/ptr2d/detail/kept.hpp>
 
 namespace gpuprim {
 
@@ -23,6 +23,7 @@ class Mat {
  public:
   using value_type = T;
   static constexpr bool owns_memory = true;
+  static constexpr bool keeps_memory = true;
 
   int rows = 0;
   int cols = 0;
@@ -35,7 +36,9 @@ class Mat {
     if (rows > 0 && step_ > detail::max_span_bytes / static_cast<std::size_t>(rows)) {
       detail::refuse("Mat", rows, "x", cols, " elements of ", sizeof(T), " bytes overflow the address space");
     }
-    buffer_ = detail::Buffer<Where>(step_ * static_cast<std::size_t>(rows));
+    detail::Buffer<Where> buffer(step_ * static_cast<std::size_t>(rows));
+    data_ = reinterpret_cast<T*>(buffer.data());
+    memory_ = detail::Share::in(std::move(buffer));
   }
 
   Mat(Mat&& other) noexcept { swap(other); }
@@ -49,19 +52,25 @@ class Mat {
   Mat& operator=(const Mat&) = delete;
   ~Mat() = default;
 
-  T* data() { return reinterpret_cast<T*>(buffer_.data()); }
-  const T* data() const { return reinterpret_cast<const T*>(buffer_.data()); }
+  T* data() { return data_; }
+  const T* data() const { return data_; }
 
   /// The distance between rows, in bytes.
   std::size_t step() const { return step_; }
 
-  auto view() { return ResidentPtr<T, Where>({rows, cols, data(), step_}); }
-  auto view() const { return ResidentPtr<const T, Where>({rows, cols, data(), step_}); }
-  auto roi(Rect rect) { return view().roi(rect); }
-  auto roi(Rect rect) const { return view().roi(rect); }
+  GPUPRIM_HD auto view() & { return ResidentPtr<T, Where>({rows, cols, data_, step_}); }
+  GPUPRIM_HD auto view() const& { return ResidentPtr<const T, Where>({rows, cols, data_, step_}); }
+  auto roi(Rect rect) & { return view().roi(rect); }
+  auto roi(Rect rect) const& { return view().roi(rect); }
 
-  operator PtrStepSz<T>() { return view(); }
-  operator PtrStepSz<const T>() const { return view(); }
+  // The views of a temporary keep its memory alive.
+  GPUPRIM_HD auto view() && { return KeptPtr<T, Where>(view(), memory_); }
+  GPUPRIM_HD auto view() const&& { return KeptPtr<const T, Where>(view(), memory_); }
+  auto roi(Rect rect) && { return std::move(*this).view().roi(rect); }
+  auto roi(Rect rect) const&& { return static_cast<const Mat&&>(*this).view().roi(rect); }
+
+  operator PtrStepSz<T>() & { return view(); }
+  operator PtrStepSz<const T>() const& { return view(); }
 
   T& operator()(int y, int x)
     requires(Where != Reach::gpu)
@@ -80,6 +89,12 @@ class Mat {
     requires(Where == Reach::gpu)
   {
     transfer("GpuMat::upload", src, view(), detail::namedStream(stream));
+  }
+
+  /// The same from a temporary, which is read before its memory is freed.
+  template <detail::LastKeeper Src, class = detail::ThisBuild>
+  GPUPRIM_BUILD_VISIBILITY void upload(Src&& src, cudaStream_t stream) {  // NOLINT(*-missing-std-forward)
+    upload(PtrStepSz<const T>(src), stream);
   }
 
   /// Queues a copy to a host image of the same size. Synchronise the stream before reading it.
@@ -111,11 +126,13 @@ class Mat {
     std::swap(rows, other.rows);
     std::swap(cols, other.cols);
     std::swap(step_, other.step_);
-    std::swap(buffer_, other.buffer_);
+    std::swap(data_, other.data_);
+    std::swap(memory_, other.memory_);
   }
 
   std::size_t step_ = 0;
-  detail::Buffer<Where> buffer_;
+  T* data_ = nullptr;
+  detail::Share memory_;
 };
 
 /// In the GPU's memory.
@@ -136,3 +153,4 @@ template <class E, Element T>
 using MatFor = std::conditional_t<std::same_as<std::remove_cvref_t<E>, Host>, HostMat<T>, GpuMat<T>>;
 
 }  // namespace gpuprim
+#endif

@@ -1,85 +1,104 @@
-// NV12, which is what video decoders hand over, as a source of BGR pixels.
+// NV12 and P010, which are what video decoders hand over, as sources of BGR pixels.
 #pragma once
 
-#include <concepts>
-#include <gpuprim/ptr2d/detail/adaptor.hpp>
+#include <gpuprim/functional/detail/video.hpp>
+#include <gpuprim/ptr2d/detail/pointwise.hpp>
+#include <gpuprim/ptr2d/detail/remapping.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim {
 namespace detail {
 
-/// BT.601 with luma from 16 to 235, in 20-bit fixed point.
-GPUPRIM_HD uchar3 decodeVideoPixel(uchar luma, uchar2 chroma) {
-  constexpr int bits = 20;
-  const auto fixed = [](double factor) { return static_cast<int>(factor * (1 << bits)); };
-  const int y = greater(luma - 16, 0) * fixed(1.164) + (1 << (bits - 1));
-  const int u = chroma.x - 128;
-  const int v = chroma.y - 128;
-  return saturate_cast<uchar3>(int3{(y + fixed(2.018) * u) >> bits, (y - fixed(0.391) * u - fixed(0.813) * v) >> bits,
-                                    (y + fixed(1.596) * v) >> bits});
-}
+/// A plane of chroma at the size of luma. Its values stay in registers, so that neighbours share their arithmetic.
+template <Readable Chroma>
+struct DoubledChroma : Gathering<DoubledChroma<Chroma>, Chroma> {
+  using Gathering<DoubledChroma, Chroma>::Gathering;
+  static constexpr bool has_border = Bordered<Chroma>;
 
-}  // namespace detail
-
-template <Readable Luma, Readable Chroma>
-struct Nv12Ptr : detail::Adaptor<Luma, Chroma> {
-  Luma luma;
-  Chroma chroma;
-
-  GPUPRIM_HD Nv12Ptr(const Luma& lumaPlane, const Chroma& chromaPlane)
-      : detail::Adaptor<Luma, Chroma>(detail::extentOf(lumaPlane)), luma(lumaPlane), chroma(chromaPlane) {}
-
-  GPUPRIM_HD uchar3 operator()(int y, int x) const
-    requires Source<Luma> && Source<Chroma>
+  GPUPRIM_HD auto operator()(int y, int x) const
+    requires Source<Chroma>
   {
-    return detail::decodeVideoPixel(luma(y, x), chroma(y >> 1, x >> 1));
+    return unpacked(load(this->inner, y >> 1, x >> 1));
   }
 
   template <int N>
   GPUPRIM_HD bool packetsAligned() const {
-    return detail::packetsAligned<N>(luma) && detail::packetsAligned<(N + 1) / 2>(chroma);
+    return detail::packetsAligned<(N + 1) / 2>(this->inner);
   }
 
-  template <int N>
-  GPUPRIM_HD Packet<uchar3, N> loadPacket(int y, int x) const {
-    const auto lumas = detail::loadPacket<N>(luma, y, x);
-    const auto chromas = detail::loadPacket<(N + 1) / 2>(chroma, y >> 1, x >> 1);
-    return detail::makePacket<N>([&](int i) { return detail::decodeVideoPixel(lumas[i], chromas[i / 2]); });
-  }
-
-  GPUPRIM_HD auto operator[](int index) const
-    requires Batch<Luma> || Batch<Chroma>
+  template <int N, Aligned A = Aligned::yes>
+  GPUPRIM_HD auto loadPacket(int y, int x, Alignment<A> /*alignment*/ = {}) const
+    requires(Source<Chroma> && N % 2 == 0)
   {
-    return Nv12Ptr<detail::ItemOf<Luma>, detail::ItemOf<Chroma>>(detail::itemOf(luma, index),
-                                                                 detail::itemOf(chroma, index));
+    const auto pairs = loadRun<N / 2, A>(this->inner, y >> 1, x >> 1);
+    if constexpr (A == Aligned::yes) {
+      return makePacket<N>([&](int i) { return unpacked(pairs[i / 2]); });
+    } else {
+      const auto last = load(this->inner, y >> 1, (x + N - 1) >> 1);
+      return makePacket<N>([&](int i) {
+        return unpacked(i == N - 1 ? last : i % 2 == 1 && x % 2 == 1 ? pairs[i / 2 + 1] : pairs[i / 2]);
+      });
+    }
   }
 
-  template <std::invocable<Footprint> Visit>
-  void footprints(Rect region, const Visit& visit) const {
-    detail::visitFootprints(luma, region, visit);
-    const auto halved = [](int start, int length) {
-      return length <= 0 ? 0 : ((start + length - 1) >> 1) - (start >> 1) + 1;
-    };
-    const Rect half{region.x >> 1, region.y >> 1, halved(region.x, region.width), halved(region.y, region.height)};
-    detail::visitGathered(chroma, region, half, visit);
+  template <Source Item>
+  GPUPRIM_HD DoubledChroma<Item> over(const Item& item) const {
+    return {item, this->rows, this->cols};
   }
+
+  GPUPRIM_HD static NoDepth pixelDepth() { return {}; }
+
+  GPUPRIM_HOST static Rect readFor(Rect region) {
+    const auto halved = [](int start, int length) { return ((start + length - 1) >> 1) - (start >> 1) + 1; };
+    return {region.x >> 1, region.y >> 1, halved(region.x, region.width), halved(region.y, region.height)};
+  }
+
+ private:
+  GPUPRIM_HD static auto unpacked(const Pixel auto& pair) { return makeZipped(pair.x, pair.y); }
 };
 
-/// BGR pixels, as cv::COLOR_YUV2BGR_NV12 gives them. `chroma` holds U and V for each 2x2 block of `luma`.
-template <Readable Luma, Readable Chroma>
-  requires std::same_as<ValueOf<Luma>, uchar> && std::same_as<ValueOf<Chroma>, uchar2>
-auto nv12Ptr(const Luma& luma, const Chroma& chroma) {
-  detail::checkUniform<Luma, Chroma>();
+template <Images Luma, Images Chroma>
+GPUPRIM_HD void checkPlanes(const char* function, const Luma& luma, const Chroma& chroma) {
+  checkUniform<Luma, Chroma>();
   if (chroma.rows != luma.rows - luma.rows / 2 || chroma.cols != luma.cols - luma.cols / 2) {
-    detail::refuse("nv12Ptr", "chroma is ", chroma.rows, "x", chroma.cols, ", but must be half of luma's ", luma.rows,
-                   "x", luma.cols, ", rounded up");
+    refuse(function, "chroma is ", chroma.rows, "x", chroma.cols, ", but must be half of luma's ", luma.rows, "x",
+           luma.cols, ", rounded up");
   }
-  if (detail::countOf(luma) != detail::countOf(chroma)) {
-    detail::refuse("nv12Ptr", "luma has ", detail::countOf(luma), " images, but chroma has ", detail::countOf(chroma));
+  if (countOf(luma) != countOf(chroma)) {
+    refuse(function, "luma has ", countOf(luma), " images, but chroma has ", countOf(chroma));
   }
-  return Nv12Ptr<detail::ViewOf<const Luma>, detail::ViewOf<const Chroma>>(detail::viewOf(luma),
-                                                                           detail::viewOf(chroma));
+}
+
+template <VideoChannel T, Readable Luma, Readable Chroma>
+GPUPRIM_HD auto decodedVideo(const char* function, const Luma& luma, const Chroma& chroma, Yuv yuv) {
+  static_assert(std::same_as<ValueOf<Luma>, T> && std::same_as<ValueOf<Chroma>, MakeVec<T, 2>>,
+                "gpuprim: give nv12Ptr planes of uchar and uchar2, and p010Ptr planes of ushort and ushort2");
+  checkPlanes(function, luma, chroma);
+  return pointwise(function, DecodeVideo<T>(function, yuv), luma, DoubledChroma<Chroma>(chroma, luma.rows, luma.cols));
+}
+
+}  // namespace detail
+
+/// BGR bytes. `chroma` holds U and V for each 2x2 block of `luma`.
+template <Readable Luma, Readable Chroma>
+GPUPRIM_HD auto nv12Ptr(Luma&& luma, Chroma&& chroma, Yuv yuv) {
+  return detail::decodedVideo<uchar>("nv12Ptr", detail::pixelsOf(GPUPRIM_FORWARD(luma)),
+                                     detail::pixelsOf(GPUPRIM_FORWARD(chroma)), yuv);
+}
+
+/// No matrix is right for all frames.
+template <Readable Luma, Readable Chroma>
+GPUPRIM_HD auto nv12Ptr(const Luma& luma, const Chroma& chroma) {
+  static_assert(sizeof(Luma) == 0,
+                "gpuprim: name the frame's matrix and range, as in nv12Ptr(luma, chroma, Yuv::bt709); Yuv::bt601 gives "
+                "the result of gpuprim 0.1 and of OpenCV");
+  return nv12Ptr(luma, chroma, Yuv::bt601);
+}
+
+/// The same from planes with 10 bits at the top of 16, as BGR from 0 to 65535.
+template <Readable Luma, Readable Chroma>
+GPUPRIM_HD auto p010Ptr(Luma&& luma, Chroma&& chroma, Yuv yuv) {
+  return detail::decodedVideo<ushort>("p010Ptr", detail::pixelsOf(GPUPRIM_FORWARD(luma)),
+                                      detail::pixelsOf(GPUPRIM_FORWARD(chroma)), yuv);
 }
 
 }  // namespace gpuprim
-GPUPRIM_STRICT_CALLS_END

@@ -1,8 +1,6 @@
 // The geometry of im2col and col2im: which patches an image has, and the matrix that holds them.
 #pragma once
 
-#include <concepts>
-#include <cstdint>
 #include <gpuprim/core/error.hpp>
 #include <gpuprim/core/footprint.hpp>
 
@@ -46,12 +44,12 @@ struct ColumnShape {
   int patchRows;
   int patchCols;
 
-  friend bool operator==(const ColumnShape&, const ColumnShape&) = default;
+  friend GPUPRIM_HOST bool operator==(const ColumnShape&, const ColumnShape&) = default;
 };
 
 namespace detail {
 
-inline int patchesAlong(const char* function, const char* name, const PatchAxis& axis, int size) {
+GPUPRIM_HD int patchesAlong(const char* function, const char* name, const PatchAxis& axis, int size) {
   if (axis.kernel < 1 || axis.stride < 1 || axis.dilation < 1 || axis.padBefore < 0 || axis.padAfter < 0) {
     refuse(function, "along ", name, ", the kernel ", axis.kernel, ", stride ", axis.stride, " and dilation ",
            axis.dilation, " must be at least 1, and the paddings ", axis.padBefore, " and ", axis.padAfter,
@@ -70,7 +68,7 @@ inline int patchesAlong(const char* function, const char* name, const PatchAxis&
 }
 
 template <TensorLayout Layout>
-ColumnShape columnShape(const char* function, Layout layout, const Patches& patches, int rows, int cols) {
+GPUPRIM_HD ColumnShape columnShape(const char* function, Layout layout, const Patches& patches, int rows, int cols) {
   if (rows < 1 || cols < 1 || layout.channels < 1) {
     refuse(function, "the image is ", rows, "x", cols, " with ", layout.channels, " channels, so it has no patches");
   }
@@ -97,7 +95,8 @@ struct TensorShape {
 };
 
 template <TensorLayout Layout>
-TensorShape tensorShape(const char* function, const char* name, Layout layout, int count, int rows, int cols) {
+GPUPRIM_HD TensorShape tensorShape(const char* function, const char* name, Layout layout, int count, int rows,
+                                   int cols) {
   constexpr bool planar = std::same_as<Layout, Nchw>;
   checkSize(function, name, rows, cols, count);
   if (layout.channels < 1 || (planar ? count : cols) % layout.channels != 0) {
@@ -112,7 +111,7 @@ TensorShape tensorShape(const char* function, const char* name, Layout layout, i
 /// The matrix for an image of `rows` x `cols` pixels. Along each axis there are
 /// `(size + padding - dilation * (kernel - 1) - 1) / stride + 1` patches. Refuses a geometry with none, or too many.
 template <TensorLayout Layout>
-ColumnShape im2colShape(Layout layout, const Patches& patches, int rows, int cols) {
+GPUPRIM_HD ColumnShape im2colShape(Layout layout, const Patches& patches, int rows, int cols) {
   return detail::columnShape("im2colShape", layout, patches, rows, cols);
 }
 

@@ -1,8 +1,6 @@
 // Batches of images that differ in size.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <gpuprim/ptr2d/detail/adaptor.hpp>
 #include <gpuprim/ptr2d/glob.hpp>
 
@@ -24,18 +22,26 @@ struct RaggedPtr {
 
   GPUPRIM_HD Image operator[](int index) const {
     const PtrStepSz<T> view = views[index];
-    const bool fits = detail::inRange(view.rows - 1, rows) && detail::inRange(view.cols - 1, cols);
-    const bool laidOut = view.data != nullptr &&
-                         (reinterpret_cast<std::uintptr_t>(view.data) | view.step) % alignof(T) == 0 &&
-                         (view.rows == 1 || view.step >= static_cast<std::size_t>(view.cols) * sizeof(T));
-    return {fits && laidOut ? view : PtrStepSz<T>(0, 0, nullptr)};
+    if (view.rows == 0 || view.cols == 0) return {{0, 0, nullptr}};
+    const bool aligned = (reinterpret_cast<std::uintptr_t>(view.data) | view.step) % alignof(T) == 0;
+    const bool rowsApart = view.rows == 1 || view.step >= static_cast<std::size_t>(view.cols) * sizeof(T);
+    if (view.rows < 0 || view.cols < 0 || view.data == nullptr || !aligned || !rowsApart) {
+      detail::refuse("raggedPtr", "a view has a negative size, null or unaligned data, or too short a step");
+    }
+    return {view};
+  }
+
+  /// The list stands for the images, so that one list on both sides of a call counts as an overlap.
+  template <std::invocable<Footprint> Visit>
+  GPUPRIM_HOST void footprints(Rect region, const Visit& visit) const {
+    visit(detail::footprintOfList(views, count, region));
   }
 };
 
-/// A batch of the `count` views in a list that the executor reads when the kernel runs. A view that is larger than
-/// `maxRows` x `maxCols`, or malformed, counts as empty. Overlap is not checked.
+/// A batch of the `count` views in a list that the executor reads when the kernel runs. A view that is malformed, or
+/// larger than `maxRows` x `maxCols` where that matters, fails the call.
 template <Element T>
-RaggedPtr<T> raggedPtr(const PtrStepSz<T>* views, int count, int maxRows, int maxCols) {
+GPUPRIM_HD RaggedPtr<T> raggedPtr(const PtrStepSz<T>* views, int count, int maxRows, int maxCols) {
   detail::checkSize("raggedPtr", "the largest image", maxRows, maxCols, count);
   if (count > 0 && views == nullptr) detail::refuse("raggedPtr", "count is ", count, ", but views is null");
   return {maxRows, maxCols, count, views};

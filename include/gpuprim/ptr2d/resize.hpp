@@ -1,14 +1,9 @@
 // Lazy resizing, with half-pixel centres and replicated edges, as in cv::resize.
 #pragma once
 
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <gpuprim/ptr2d/detail/adaptor.hpp>
 #include <gpuprim/ptr2d/detail/resize_axis.hpp>
-#include <gpuprim/ptr2d/warp.hpp>
+#include <gpuprim/ptr2d/interpolation.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim {
 
 /// The pixel under the result's centre, unchanged: INTER_NEAREST_EXACT.
@@ -20,8 +15,7 @@ struct Linear {};
 /// INTER_CUBIC
 struct Cubic {};
 
-/// INTER_AREA: the average of what the result covers, unless the image shrinks along one axis and grows along the
-/// other.
+/// INTER_AREA: the average of what the result covers.
 struct Area {};
 
 /// Nearest moves values of any type; the other methods blend pixels.
@@ -33,11 +27,11 @@ concept ResizeMethod =
 namespace detail {
 
 template <class T, ResizeMethod<T> Method>
-auto makeAxis(int srcSize, int dstSize, bool shrinks) {
+GPUPRIM_HD auto makeAxis(int srcSize, int dstSize) {
   if constexpr (std::same_as<Method, Nearest>) {
     return NearestAxis(srcSize, dstSize);
   } else if constexpr (std::same_as<Method, Area>) {
-    return AreaAxis<SampleReal<T>>(srcSize, dstSize, shrinks);
+    return AreaAxis<SampleReal<T>>(srcSize, dstSize);
   } else {
     return InterpolatingAxis<SampleReal<T>, std::same_as<Method, Linear> ? 2 : 4>(srcSize, dstSize);
   }
@@ -53,7 +47,7 @@ GPUPRIM_HD float narrowWithoutTie(double value) {
 /// The correctly rounded quotient in three instructions, for values far from a float's limits (Markstein, 1990).
 class DivideBy {
  public:
-  explicit DivideBy(float divisor) : divisor_(divisor), inverse_(1 / divisor) {}
+  GPUPRIM_HD explicit DivideBy(float divisor) : divisor_(divisor), inverse_(1 / divisor) {}
 
   GPUPRIM_HD float operator()(float value) const {
     const float estimate = value * inverse_;
@@ -68,12 +62,15 @@ class DivideBy {
 /// How an image of T is resized: down each column first, then across.
 template <class T, ResizeMethod<T> Method>
 struct Resizer {
-  using Axis = decltype(makeAxis<T, Method>(1, 1, true));
+  using Axis = decltype(makeAxis<T, Method>(1, 1));
 
   Axis down;
   Axis across;
 
-  Resizer(Extent from, Extent to) : Resizer(from, to, from.rows >= to.rows && from.cols >= to.cols) {}
+  GPUPRIM_HD Resizer(Extent from, Extent to)
+      : down(makeAxis<T, Method>(from.rows, to.rows)), across(makeAxis<T, Method>(from.cols, to.cols)) {
+    if constexpr (std::same_as<Method, Area>) divide_ = DivideBy(static_cast<float>(down.total() * across.total()));
+  }
 
   /// Whether a box has so many pixels that their sum would not be exact in a float.
   GPUPRIM_HD bool needsDouble() const {
@@ -95,7 +92,7 @@ struct Resizer {
   GPUPRIM_HD auto blendDown(const Src& src, const typename Axis::Taps& taps, int x) const {
     Blend<T, Real> column;
     forEachTap<InFlight>(down, [&](int tap) {
-      column.add(taps.weight(tap), saturate_cast<typename Blend<T, Real>::Sum>(src(taps.index(tap), x)));
+      column.add(taps.weight(tap), saturate_cast<typename Blend<T, Real>::Sum>(load(src, taps.index(tap), x)));
     });
     return column.sum();
   }
@@ -124,7 +121,7 @@ struct Resizer {
     const auto rowTaps = down[y];
     const auto columnTaps = across[x];
     if constexpr (std::same_as<Method, Nearest>) {
-      return src(rowTaps.index(0), columnTaps.index(0));
+      return load(src, rowTaps.index(0), columnTaps.index(0));
     } else {
       return inPrecision([&](auto real) {
         Blend<T, decltype(real)> result;
@@ -137,91 +134,101 @@ struct Resizer {
   }
 
  private:
-  Resizer(Extent from, Extent to, bool shrinks)
-      : down(makeAxis<T, Method>(from.rows, to.rows, shrinks)),
-        across(makeAxis<T, Method>(from.cols, to.cols, shrinks)) {
-    if constexpr (std::same_as<Method, Area>) divide_ = DivideBy(static_cast<float>(down.total() * across.total()));
-  }
-
   DivideBy divide_{1};
 };
 
 }  // namespace detail
 
 template <Readable Src, ResizeMethod<ValueOf<Src>> Method>
-struct ResizePtr : detail::Adaptor<Src> {
+struct ResizePtr : detail::Gathering<ResizePtr<Src, Method>, Src> {
   using Resizer = detail::Resizer<ValueOf<Src>, Method>;
 
-  static constexpr bool has_border = false;
   // Asks for short packets: values are gathered, so neighbouring threads should take neighbouring ones.
   static constexpr std::size_t element_bytes = detail::greater<std::size_t>(std::same_as<Method, Nearest>  ? 4
                                                                             : std::same_as<Method, Linear> ? 8
                                                                                                            : 16,
                                                                             detail::Adaptor<Src>::element_bytes);
 
-  Src inner;
   Resizer resizer;
 
   GPUPRIM_HD ResizePtr(const Src& src, int rowCount, int colCount, const Resizer& how)
-      : detail::Adaptor<Src>({rowCount, colCount, detail::countOf(src)}), inner(src), resizer(how) {}
+      : ResizePtr::Gathering(src, rowCount, colCount), resizer(how) {}
 
   GPUPRIM_HD auto operator()(int y, int x) const
     requires Source<Src>
   {
-    return resizer(inner, y, x);
+    return resizer(this->inner, y, x);
   }
 
-  GPUPRIM_HD auto operator[](int index) const
-    requires Batch<Src>
-  {
-    return ResizePtr<detail::ItemOf<Src>, Method>(inner[index], this->rows, this->cols, resizer);
+  template <Source Item>
+  GPUPRIM_HD ResizePtr<Item, Method> over(const Item& item) const {
+    return {item, this->rows, this->cols, resizer};
   }
 
-  template <std::invocable<Footprint> Visit>
-  void footprints(Rect region, const Visit& visit) const {
-    Rect read{};
-    if (region.width > 0 && region.height > 0) {
-      const detail::IndexRange ys = detail::inputsOf(resizer.down, region.y, region.y + region.height);
-      const detail::IndexRange xs = detail::inputsOf(resizer.across, region.x, region.x + region.width);
-      read = {xs.begin, ys.begin, xs.end - xs.begin, ys.end - ys.begin};
-    }
-    detail::visitGathered(inner, region, read, visit);
+  GPUPRIM_HOST Rect readFor(Rect region) const {
+    const detail::IndexRange ys = detail::inputsOf(resizer.down, region.y, region.y + region.height);
+    const detail::IndexRange xs = detail::inputsOf(resizer.across, region.x, region.x + region.width);
+    return {xs.begin, ys.begin, xs.end - xs.begin, ys.end - ys.begin};
   }
 };
 
-/// Each item of a ragged batch, warped to one size.
+/// A ragged batch, or one of its items, at one size. The ratios of a Resizer take too long to find on the GPU, so this
+/// goes through a sampler.
 template <Sampler S>
-struct StretchPtr : detail::Resampled<S> {
-  GPUPRIM_HD auto operator[](int index) const {
-    const auto item = this->sampler[index];
-    const float down = static_cast<float>(item.rows) / static_cast<float>(this->rows);
-    const float across = static_cast<float>(item.cols) / static_cast<float>(this->cols);
-    return WarpPtr<detail::ItemOf<S>, detail::AffineMap>(item, {{0, down, down / 2}, {across, 0, across / 2}},
-                                                         {this->rows, this->cols, 1});
+struct StretchPtr : detail::Resampled<StretchPtr<S>, S> {
+  using detail::Resampled<StretchPtr, S>::Resampled;
+
+  GPUPRIM_HD auto operator()(int y, int x) const
+    requires(!Batch<S>)
+  {
+    const float height = static_cast<float>(detail::greater(this->sampler.rows, 1)) / static_cast<float>(this->rows);
+    const float width = static_cast<float>(detail::greater(this->sampler.cols, 1)) / static_cast<float>(this->cols);
+    detail::SampleBox at{{fmaf(static_cast<float>(y), height, height / 2)},
+                         {fmaf(static_cast<float>(x), width, width / 2)},
+                         height,
+                         width};
+    // A pixel that is picked, or a box smaller than a pixel, would magnify a float's error.
+    constexpr bool picks =
+        detail::SamplesBy<S, detail::NearestPixel> || detail::SamplesBy<S, detail::BoxAverage<false>>;
+    if (picks || detail::greater(this->sampler.rows, this->sampler.cols) > detail::float_coordinates) {
+      at.y = centerOf(y, this->sampler.rows, this->rows);
+      at.x = centerOf(x, this->sampler.cols, this->cols);
+    }
+    return detail::sampleAt(this->sampler, at);
+  }
+
+  GPUPRIM_HD auto operator[](int index) const
+    requires Batch<S>
+  {
+    return StretchPtr<detail::ItemOf<S>>(this->sampler[index], {this->rows, this->cols, 1});
+  }
+
+ private:
+  GPUPRIM_HD static detail::Coordinate centerOf(int index, int from, int to) {
+    const std::uint64_t halves = (2 * static_cast<std::uint64_t>(index) + 1) * static_cast<unsigned>(from);
+    const unsigned perPixel = 2 * static_cast<unsigned>(to);
+    const auto pixel = static_cast<unsigned>(halves / perPixel);
+    const float past =
+        static_cast<float>(static_cast<unsigned>(halves) - pixel * perPixel) / static_cast<float>(perPixel);
+    return {detail::lesser(past, 1 - 0x1p-24F), static_cast<int>(pixel)};
   }
 };
 
 namespace detail {
 
-/// The exact ratios of a Resizer take too long to find on the GPU, so these items go through a sampler.
 template <class Method, Batch Src>
-auto stretched(const char* function, const Src& src, int rows, int cols) {
+GPUPRIM_HD auto stretched(const char* function, const Src& src, int rows, int cols) {
   using Rule = std::conditional_t<
       std::same_as<Method, Nearest>, NearestPixel,
-      std::conditional_t<std::same_as<Method, Area>, BoxAverage,
+      std::conditional_t<std::same_as<Method, Area>, BoxAverage<false>,
                          Interpolating<std::conditional_t<std::same_as<Method, Linear>, Bilinear, Bicubic>>>>;
-  const auto sampler = makeSampler<Rule>(brdReplicate(src));
+  using Stretched = InterPtr<BorderPtr<Src, Replicate>, Rule>;
   checkSize(function, "the result", rows, cols, src.count);
-  const auto tooSteep = [](int from, int to) { return to > 0 && from > std::int64_t{to} * max_sample_side; };
-  if (std::same_as<Method, Area> && (tooSteep(src.rows, rows) || tooSteep(src.cols, cols))) {
-    refuse(function, "Area shrinks a ragged batch at most ", max_sample_side, " times, not from ", src.rows, "x",
-           src.cols, " to ", rows, "x", cols);
-  }
-  return StretchPtr<std::remove_const_t<decltype(sampler)>>{{sampler, {rows, cols, src.count}}};
+  return StretchPtr<Stretched>(Stretched(brdReplicate(src)), {rows, cols, src.count});
 }
 
 template <class Method, Readable Src>
-ResizePtr<Src, Method> resized(const char* function, const Src& src, int rows, int cols) {
+GPUPRIM_HD ResizePtr<Src, Method> resized(const char* function, const Src& src, int rows, int cols) {
   const Extent from = extentOf(src);
   checkSize(function, "src", from.rows, from.cols, from.count);
   checkSize(function, "the result", rows, cols, from.count);
@@ -236,13 +243,12 @@ ResizePtr<Src, Method> resized(const char* function, const Src& src, int rows, i
 /// `src`, or each item of a batch, at a size of rows x cols. Except with Nearest, channels are unrounded floats;
 /// doubles for double and 32-bit integers.
 template <Readable Src, ResizeMethod<ValueOf<Src>> Method>
-auto resizePtr(const Src& src, int rows, int cols, Method /*method*/) {
+GPUPRIM_HD auto resizePtr(Src&& src, int rows, int cols, Method /*method*/) {
   if constexpr (detail::Ragged<Src>) {
     return detail::stretched<Method>("resizePtr", src, rows, cols);
   } else {
-    return detail::resized<Method>("resizePtr", detail::viewOf(src), rows, cols);
+    return detail::resized<Method>("resizePtr", detail::sourceOf(GPUPRIM_FORWARD(src)), rows, cols);
   }
 }
 
 }  // namespace gpuprim
-GPUPRIM_STRICT_CALLS_END

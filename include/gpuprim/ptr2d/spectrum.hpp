@@ -27,15 +27,15 @@ struct ParsevalWeights {
 /// is that squared norm. The width must be given, because widths 2n and 2n + 1 have spectra of the same size.
 template <Readable Src>
   requires detail::ComplexLike<ValueOf<Src>>
-auto spectrumEnergy(const Src& halfSpectrum, int imageCols) {
+GPUPRIM_HD auto spectrumEnergy(Src&& halfSpectrum, int imageCols) {
   if (imageCols < 1 || halfSpectrum.cols != imageCols / 2 + 1) {
     detail::refuse("spectrumEnergy", "a half spectrum of ", halfSpectrum.cols, " columns cannot come from an image of ",
                    imageCols);
   }
   using Real = ChannelOf<ValueOf<Src>>;
   const auto unit = static_cast<Real>(1.0 / imageCols / detail::greater(int{halfSpectrum.rows}, 1));
-  return squaredMagnitude(halfSpectrum) *
-         detail::ParsevalWeights<Real>{halfSpectrum.rows, halfSpectrum.cols, imageCols, unit};
+  const detail::ParsevalWeights<Real> weights{halfSpectrum.rows, halfSpectrum.cols, imageCols, unit};
+  return squaredMagnitude(GPUPRIM_FORWARD(halfSpectrum)) * weights;
 }
 
 }  // namespace gpuprim

@@ -2,151 +2,151 @@
 #pragma once
 
 #include <gpuprim/functional/cast.hpp>
-#include <gpuprim/ptr2d/detail/adaptor.hpp>
-#include <type_traits>
-#include <utility>
+#include <gpuprim/ptr2d/detail/pointwise.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim {
 namespace detail {
 
-/// In host code, nvcc replaces a __device__ lambda by a stand-in whose call operator is not const.
 template <class Op>
-using Callable = std::conditional_t<is_device_lambda<Op>, Op&, const Op&>;
+struct OnLoad {
+  static constexpr bool reads = true;
+  static constexpr Reach reach = reach_of<Op>;
 
-template <class Op, class Value>
-concept TakesSpread = requires(Callable<Op> op, const Value& values) { values.spreadOver(op); };
-
-template <class Op, class Value>
-concept Takes = TakesSpread<Op, Value> || requires(Callable<Op> op, const Value& value) { op(value); };
-
-/// `op(value)`, except that a zip's values are spread over the parameters where `op` takes it so.
-template <class Value, Takes<Value> Op>
-GPUPRIM_HD auto call(const Op& op, const Value& value) {
-  auto& callable = const_cast<Callable<Op>>(op);
-  if constexpr (TakesSpread<Op, Value>) {
-    return value.spreadOver(callable);
-  } else {
-    return callable(value);
-  }
-}
-
-template <class Op, class Value>
-using ResultOf = decltype(detail::call(std::declval<const Op&>(), std::declval<const Value&>()));
-
-template <class Op, class Value, int N>
-GPUPRIM_HD auto callOnPacket(const Op& op, const Packet<Value, N>& packet) {
-  return makePacket<N>([&](int i) { return detail::call(op, packet[i]); });
-}
-
-template <class Op>
-constexpr void checkFunctor() {
-#if defined(__CUDACC_EXTENDED_LAMBDA__)
-  static_assert(!is_device_lambda<Op> || __nv_is_extended_device_lambda_with_preserved_return_type(Op),
-                "gpuprim: mark the lambda __host__ __device__, or give it a trailing return type");
-#endif
-}
-
-/// What TransformPtr and OnStorePtr share: an input and a functor.
-template <Images P, class Op>
-struct WithFunctor : Adaptor<P> {
-  static constexpr Reach reach = commonReach(reach_of<P>, reach_of<Op>);
-
-  P inner;
   Op op;
 
-  GPUPRIM_HD WithFunctor(const P& images, const Op& functor)
-      : Adaptor<P>(extentOf(images)), inner(images), op(functor) {}
-
-  template <int N>
-  GPUPRIM_HD bool packetsAligned() const {
-    return detail::packetsAligned<N>(inner);
+  template <class Value, class Depth>
+  GPUPRIM_HD auto read(const Operand<Value, Depth>& in) const {
+    return Apply<Op, Value, Depth>::result(op, in.value, in.depth);
   }
 
-  template <std::invocable<Footprint> Visit>
-  void footprints(Rect region, const Visit& visit) const {
-    visitFootprints(inner, region, visit);
+  template <class Value, class Depth>
+  GPUPRIM_HD static auto depthOf(const Depth& depth) {
+    return Apply<Op, Value, Depth>::depthOfResult(depth);
   }
 };
+
+template <class Op, class Value, class Depth>
+using AppliedTo = decltype(Apply<Op, Value, Depth>::result(std::declval<Op>(), std::declval<Value>(), {}));
+
+template <class Op>
+struct OnStore {
+  static constexpr Reach reach = reach_of<Op>;
+  static constexpr bool converts_color = depth_use_of<Op> == DepthUse::converts;
+
+  Op op;
+
+  template <class Value, class Depth, class Dst>
+  GPUPRIM_HD static constexpr bool writes() {
+    using Applied = Apply<Op, Value, Depth>;
+    if constexpr (Applied::possible) {
+      return SinkAtDepth<Dst, AppliedTo<Op, Value, Depth>, decltype(Applied::depthOfResult({}))>;
+    } else {
+      return false;
+    }
+  }
+
+  template <class Place, class Depth>
+  GPUPRIM_HD void write(const Place& place, const auto& values, const Depth& depth, const Images auto& dst) const {
+    using Value = typename Place::Value;
+    using Applied = Apply<Op, Value, Depth>;
+    const auto results = place.map([&](const Value& value) { return Applied::result(op, value, depth); }, values);
+    place.store(dst, results, Applied::depthOfResult(depth));
+  }
+};
+
+/// Tells a sink the depth of what a primitive stores.
+template <class Depth>
+struct AtDepth {
+  Depth depth;
+
+  template <class Value, class Unknown, class Dst>
+  GPUPRIM_HD static constexpr bool writes() {
+    return SinkAtDepth<Dst, Value, Depth>;
+  }
+
+  GPUPRIM_HD void write(const auto& place, const auto& values, const auto& /*unknown*/, const Images auto& dst) const {
+    place.store(dst, values, depth);
+  }
+};
+
+/// The view through which a primitive stores Values of a depth.
+template <class Value, Images Dst, class Depth>
+GPUPRIM_HD decltype(auto) withDepth(Dst& dst, [[maybe_unused]] const Depth& depth) {
+  if constexpr (TakesDepth<ItemOf<Dst>> &&
+                !std::same_as<decltype(depthFor<Value>(depth)), decltype(depthFor<Value>())>) {
+    return pointwise("", AtDepth<Depth>{depth}, dst);
+  } else {
+    checkDepthFits<ItemOf<Dst>, Value, Depth>();
+    return viewOf(dst);
+  }
+}
+
+/// The same for a primitive that stores the values of Src, or with `Blends` their weighted sums.
+template <Readable Src, bool Blends = false, Images Dst>
+GPUPRIM_HD decltype(auto) withDepthOf(Dst& dst) {
+  if constexpr (Blends) {
+    return withDepth<RealPixel<ValueOf<Src>>>(dst, DepthOf<Src>{});
+  } else {
+    return withDepth<ValueOf<Src>>(dst, DepthOf<Src>{});
+  }
+}
+
+struct ToPixel {
+  static constexpr bool reads = true;
+
+  template <class Value, class Depth>
+  GPUPRIM_HD static auto read(const Operand<Value, Depth>& in) {
+    if constexpr (is_masked<Value>) {
+      const auto pixel = read(operandOf(in.value.value, in.depth));
+      return Masked<std::remove_const_t<decltype(pixel)>>{pixel, in.value.selected};
+    } else {
+      return in.pixel();
+    }
+  }
+
+  template <class Value>
+  GPUPRIM_HD static auto depthOf(const auto& depth) {
+    return depth;
+  }
+};
+
+/// A source of the pixels that the values of `src` stand for.
+template <Readable Src>
+GPUPRIM_HD decltype(auto) pixelsOf(Src&& src) {
+  if constexpr (std::same_as<DepthOf<Src>, decltype(depthFor<ValueOf<Src>>())> || !HasLevels<DepthOf<Src>>) {
+    return sourceOf(GPUPRIM_FORWARD(src));
+  } else {
+    return pointwise("", ToPixel{}, src);
+  }
+}
+
+template <Readable Src>
+using PixelsOf = std::remove_cvref_t<decltype(pixelsOf(std::declval<Src>()))>;
 
 }  // namespace detail
 
-template <Readable Src, class Op>
-struct TransformPtr : detail::WithFunctor<Src, Op> {
-  using detail::WithFunctor<Src, Op>::WithFunctor;
-
-  GPUPRIM_HD auto operator()(int y, int x) const
-    requires Source<Src>
-  {
-    return detail::call(this->op, this->inner(y, x));
-  }
-
-  template <int N>
-  GPUPRIM_HD auto loadPacket(int y, int x) const {
-    return detail::callOnPacket(this->op, detail::loadPacket<N>(this->inner, y, x));
-  }
-
-  template <int N>
-  GPUPRIM_HD auto loadUnaligned(int y, int x) const {
-    return detail::callOnPacket(this->op, detail::loadPacket<N, detail::Aligned::no>(this->inner, y, x));
-  }
-
-  GPUPRIM_HD auto operator[](int index) const
-    requires Batch<Src>
-  {
-    return TransformPtr<detail::ItemOf<Src>, Op>(this->inner[index], this->op);
-  }
-};
-
-template <Images Dst, class Op>
-struct OnStorePtr : detail::WithFunctor<Dst, Op> {
-  using detail::WithFunctor<Dst, Op>::WithFunctor;
-
-  template <class Value>
-  GPUPRIM_HD void store(int y, int x, const Value& value) const
-    requires Sink<Dst, detail::ResultOf<Op, Value>>
-  {
-    detail::store(this->inner, y, x, detail::call(this->op, value));
-  }
-
-  template <class Value, int N>
-  GPUPRIM_HD void storePacket(int y, int x, const Packet<Value, N>& packet) const {
-    detail::storePacket(this->inner, y, x, detail::callOnPacket(this->op, packet));
-  }
-
-  template <class Value, int N>
-  GPUPRIM_HD void storeUnaligned(int y, int x, const Packet<Value, N>& packet) const {
-    detail::storePacket<detail::Aligned::no>(this->inner, y, x, detail::callOnPacket(this->op, packet));
-  }
-
-  GPUPRIM_HD auto operator[](int index) const
-    requires Batch<Dst>
-  {
-    return OnStorePtr<detail::ItemOf<Dst>, Op>(this->inner[index], this->op);
-  }
-};
-
 /// A source of `op(src(y, x))`. Over a zip, `op` takes one parameter per input, or one Zipped.
 template <Readable Src, class Op>
-auto transformPtr(const Src& src, const Op& op) {
+GPUPRIM_HD auto transformPtr(Src&& src, const Op& op) {
   detail::checkFunctor<Op>();
-  static_assert(detail::Takes<Op, ValueOf<Src>>,
+  static_assert(detail::Apply<Op, ValueOf<Src>, detail::DepthOf<Src>>::possible,
                 "gpuprim: give the functor a const operator() that takes the source's values");
-  return TransformPtr<detail::ViewOf<const Src>, Op>(detail::viewOf(src), op);
+  static_assert(!std::is_void_v<detail::AppliedTo<Op, ValueOf<Src>, detail::DepthOf<Src>>>,
+                "gpuprim: let the functor return its result");
+  return detail::pointwise("transformPtr", detail::OnLoad<Op>{op}, detail::sourceOf(GPUPRIM_FORWARD(src)));
 }
 
 /// A source of `saturate_cast<T>(src(y, x))`: an explicit rounding point in a fused expression.
 template <class T, Readable Src>
-auto castPtr(const Src& src) {
-  return transformPtr(src, SaturateCast<T>{});
+GPUPRIM_HD auto castPtr(Src&& src) {
+  return transformPtr(GPUPRIM_FORWARD(src), SaturateCast<T>{});
 }
 
-/// A sink that stores `op(value)` in `dst`. The functor sees the primitive's unrounded result.
+/// A sink that stores `op(value)` in `dst`.
 template <Images Dst, class Op>
-auto onStore(Dst&& dst, const Op& op) {
+GPUPRIM_HD auto onStore(Dst&& dst, const Op& op) {
   detail::checkFunctor<Op>();
-  return OnStorePtr<detail::ViewOf<Dst>, Op>(detail::viewOf(dst), op);
+  return detail::pointwise("onStore", detail::OnStore<Op>{op}, detail::viewOf(GPUPRIM_FORWARD(dst)));
 }
 
 }  // namespace gpuprim
-GPUPRIM_STRICT_CALLS_END

@@ -1,83 +1,88 @@
 #pragma once
 
-#include <cstdint>
-#include <gpuprim/ptr2d/detail/adaptor.hpp>
+#include <gpuprim/ptr2d/detail/remapping.hpp>
 #include <gpuprim/ptr2d/glob.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim {
 
 template <Readable Src>
-struct WindowPtr : detail::Adaptor<Src> {
-  Src parent;
+struct WindowPtr : detail::Remapping<WindowPtr<Src>, Src> {
+  static constexpr bool has_border = Bordered<Src>;
+
   int left;
   int top;
 
   GPUPRIM_HD WindowPtr(const Src& src, Rect rect)
-      : detail::Adaptor<Src>({rect.height, rect.width, detail::countOf(src)}), parent(src), left(rect.x), top(rect.y) {}
+      : WindowPtr::Remapping(src, rect.height, rect.width), left(rect.x), top(rect.y) {}
 
-  GPUPRIM_HD auto operator()(int y, int x) const
-    requires Source<Src>
-  {
-    return parent(top + y, left + x);
+  GPUPRIM_HD detail::Position placeOf(int y, int x) const { return {top + y, left + x}; }
+
+  template <Source Item>
+  GPUPRIM_HD WindowPtr<Item> over(const Item& item) const {
+    return {item, {left, top, this->cols, this->rows}};
   }
+
+  // The rest is for a window that may reach outside its parent, or read its halo there.
 
   template <int N>
   GPUPRIM_HD bool packetsAligned() const {
-    return insideParent() && left % N == 0 && detail::packetsAligned<N>(parent);
+    return left >= 0 && top >= 0 && left + this->cols <= this->inner.cols && top + this->rows <= this->inner.rows &&
+           WindowPtr::Remapping::template packetsAligned<N>();
   }
 
-  template <int N>
-  GPUPRIM_HD auto loadPacket(int y, int x) const {
-    return detail::loadPacket<N>(parent, top + y, left + x);
+  template <int N, detail::Aligned A = detail::Aligned::yes>
+  GPUPRIM_HD auto loadPacket(int y, int x, detail::Alignment<A> /*alignment*/ = {}) const
+    requires Source<Src>
+  {
+    if constexpr (Bordered<Src>) {
+      return detail::loadAnywhere<N, A>(this->inner, top + y, left + x);
+    } else {
+      return detail::loadPacket<N, A>(this->inner, top + y, left + x);
+    }
   }
 
-  template <int N>
-  GPUPRIM_HD auto loadUnaligned(int y, int x) const {
-    if (insideParent()) return detail::loadPacket<N, detail::Aligned::no>(parent, top + y, left + x);
-    return detail::makePacket<N>([&](int i) { return (*this)(y, x + i); });
+  GPUPRIM_HD auto interior() const { return over(detail::interiorOf(this->inner)); }
+
+  GPUPRIM_HD detail::Core core() const {
+    const auto shifted = [](detail::Span span, int by) {
+      // Only what lies within an int is ever asked for.
+      const int most = detail::highest<int> + detail::lesser(by, 0);
+      return detail::Span{span.begin - by, detail::lesser(span.end, most) - by, span.period};
+    };
+    const detail::Core parent = detail::coreOf(this->inner);
+    return {shifted(parent.y, top), shifted(parent.x, left)};
   }
 
   GPUPRIM_HD auto pitchedMemory() const
     requires detail::Pitched<Src>
   {
-    const auto memory = parent.pitchedMemory();
+    const auto memory = this->inner.pitchedMemory();
     return globPtr(memory.row(top) + left, memory.step);
   }
 
   GPUPRIM_HD int storedRow(int y) const
     requires detail::RepeatsRows<Src>
   {
-    return parent.storedRow(top + y) - top;
+    return this->inner.storedRow(top + y) - top;
   }
 
-  GPUPRIM_HD auto operator[](int index) const
-    requires Batch<Src>
-  {
-    return WindowPtr<detail::ItemOf<Src>>(parent[index], {left, top, this->cols, this->rows});
-  }
-
-  template <std::invocable<Footprint> Visit>
-  void footprints(Rect region, const Visit& visit) const {
-    detail::visitFootprints(parent, {left + region.x, top + region.y, region.width, region.height}, visit);
-  }
-
- private:
-  GPUPRIM_HD bool insideParent() const {
-    return left >= 0 && top >= 0 && left + this->cols <= parent.cols && top + this->rows <= parent.rows;
-  }
+  GPUPRIM_HOST static bool keepsOrder(Rect /*region*/, Rect /*read*/) { return true; }
 };
 
 /// The part `rect` of a source. If the parent has a border, so has the window: a filter then reads its halo from the
 /// parent, and `rect` may reach outside it.
 template <Readable Src>
-auto windowPtr(const Src& parent, Rect rect) {
+GPUPRIM_HD auto windowPtr(Src&& parent, Rect rect) {
   detail::checkUniform<Src>();
   if constexpr (Bordered<Src>) {
     const auto fits = [](std::int64_t start, std::int64_t length) {
       return length >= 0 && start >= -max_image_side && start + length <= max_image_side;
     };
-    if (!fits(rect.x, rect.width) || !fits(rect.y, rect.height)) {
+    // The offsets of windows over each other add up.
+    detail::Core under{};
+    if constexpr (Source<detail::ViewOf<Src>>) under = detail::coreOf(parent);
+    if (!fits(rect.x, rect.width) || !fits(std::int64_t{rect.x} - under.x.begin, rect.width) ||
+        !fits(rect.y, rect.height) || !fits(std::int64_t{rect.y} - under.y.begin, rect.height)) {
       detail::refuse("windowPtr", "rect ", rect, " has a negative size, or reaches past +-", max_image_side);
     }
     if ((parent.rows <= 0 || parent.cols <= 0) && rect.width > 0 && rect.height > 0) {
@@ -86,8 +91,7 @@ auto windowPtr(const Src& parent, Rect rect) {
   } else {
     detail::checkInside("windowPtr", rect, parent.rows, parent.cols);
   }
-  return WindowPtr<detail::ViewOf<const Src>>(detail::viewOf(parent), rect);
+  return WindowPtr<detail::HeldSource<Src>>(detail::sourceOf(GPUPRIM_FORWARD(parent)), rect);
 }
 
 }  // namespace gpuprim
-GPUPRIM_STRICT_CALLS_END

@@ -1,8 +1,7 @@
 // Maps of the plane, in OpenCV's coordinates: pixel (x, y) has its centre at whole numbers.
 #pragma once
 
-#include <cmath>
-#include <numbers>
+#include <gpuprim/util/real.hpp>
 
 namespace gpuprim {
 
@@ -17,14 +16,14 @@ struct Homography {
 };
 
 /// As cv::getRotationMatrix2D: anticlockwise on screen, about (x, y). CropBox::angle has the opposite sense.
-inline Affine rotationAbout(double x, double y, double degrees, double scale = 1) {
-  const double cosine = scale * std::cos(degrees * (std::numbers::pi / 180));
-  const double sine = scale * std::sin(degrees * (std::numbers::pi / 180));
+GPUPRIM_HD Affine rotationAbout(double x, double y, double degrees, double scale = 1) {
+  const double cosine = scale * std::cos(degrees * (detail::pi / 180));
+  const double sine = scale * std::sin(degrees * (detail::pi / 180));
   return {{{cosine, sine, x - cosine * x - sine * y}, {-sine, cosine, y + sine * x - cosine * y}}};
 }
 
 /// The inverse of a singular map is not finite, and the warps refuse it.
-inline Homography inverse(const Homography& map) {
+GPUPRIM_HD Homography inverse(const Homography& map) {
   const auto cofactor = [&](int row, int col) {
     const auto at = [&](int down, int across) { return map.m[(row + down) % 3][(col + across) % 3]; };
     return at(1, 1) * at(2, 2) - at(1, 2) * at(2, 1);
@@ -35,7 +34,7 @@ inline Homography inverse(const Homography& map) {
   return result;
 }
 
-inline Affine inverse(const Affine& map) {
+GPUPRIM_HD Affine inverse(const Affine& map) {
   Homography square;
   for (int i = 0; i < 6; ++i) square.m[i / 3][i % 3] = map.m[i / 3][i % 3];
   square = inverse(square);

@@ -1,10 +1,8 @@
 // Index arithmetic for both executors.
 #pragma once
 
-#include <bit>
-#include <concepts>
-#include <cstdint>
 #include <gpuprim/util/macros.hpp>
+#include <gpuprim/util/std.hpp>
 
 namespace gpuprim::detail {
 
@@ -23,6 +21,12 @@ template <std::totally_ordered T>
 GPUPRIM_HD constexpr T clamp(T value, T low, T high) {
   return lesser(greater(value, low), high);
 }
+
+/// The greatest of some constants.
+template <auto First, auto... Rest>
+inline constexpr auto greatest = First;
+template <auto First, auto Second, auto... Rest>
+inline constexpr auto greatest<First, Second, Rest...> = greatest<greater(First, Second), Rest...>;
 
 template <std::integral T>
 GPUPRIM_HD constexpr T divideUp(T value, T divisor) {
@@ -46,6 +50,15 @@ GPUPRIM_HD constexpr T lowestBit(T value) {
   return value & (~value + 1);
 }
 
+/// The exponent of the least power of two that is at least `value`, which is positive.
+GPUPRIM_HD int log2Up(int value) {
+#if defined(__CUDA_ARCH__)
+  return 32 - __clz(value - 1);
+#else
+  return 32 - std::countl_zero(static_cast<unsigned>(value - 1));
+#endif
+}
+
 /// Whether 0 <= index < size.
 GPUPRIM_HD constexpr bool inRange(int index, int size) {
   return static_cast<unsigned>(index) < static_cast<unsigned>(size);
@@ -65,12 +78,12 @@ struct Division {
   int remainder;
 };
 
-/// Divides non-negative ints by a divisor that is fixed on the host, with a multiplication and a shift.
+/// Divides non-negative ints by a divisor that is known beforehand, with a multiplication and a shift.
 class FastDivisor {
  public:
-  explicit FastDivisor(int divisor)
+  GPUPRIM_HD explicit FastDivisor(int divisor)
       : divisor_(divisor),
-        shift_(32 - std::countl_zero(static_cast<unsigned>(divisor - 1))),
+        shift_(log2Up(divisor)),
         multiplier_(
             static_cast<unsigned>(divideUp(std::uint64_t{1} << (31 + shift_), static_cast<std::uint64_t>(divisor)))) {}
 

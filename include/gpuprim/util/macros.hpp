@@ -22,6 +22,9 @@
 #define GPUPRIM_HOST
 #endif
 
+/// As std::forward, without a template instance for each type.
+#define GPUPRIM_FORWARD(name) static_cast<decltype(name)&&>(name)
+
 #define GPUPRIM_STRICT_CALLS_BEGIN
 #define GPUPRIM_STRICT_CALLS_END
 

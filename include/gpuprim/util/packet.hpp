@@ -1,14 +1,9 @@
 // Runs of neighbouring elements that move to and from memory in words of up to 16 bytes.
 #pragma once
 
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <cstring>
 #include <gpuprim/util/array.hpp>
 #include <gpuprim/util/integer.hpp>
 #include <gpuprim/util/saturate_cast.hpp>
-#include <type_traits>
 
 namespace gpuprim {
 namespace detail {

@@ -2,8 +2,53 @@
 #pragma once
 
 #include <gpuprim/util/macros.hpp>
+#include <gpuprim/util/std.hpp>
 
 namespace gpuprim::detail {
+
+inline constexpr double pi = 3.141592653589793;  // NOLINT(modernize-use-std-numbers): not in every NVRTC
+
+/// A real number or none, which is NaN. The host keeps its bits, since fast maths there assumes that no float is NaN.
+template <std::floating_point Real>
+class MaybeReal {
+ public:
+  MaybeReal() = default;
+  GPUPRIM_HD explicit MaybeReal(Real value) : bits_(__builtin_bit_cast(Bits, value)) {}
+
+  GPUPRIM_HD static MaybeReal none() { return __builtin_bit_cast(MaybeReal, Bits{magnitude}); }
+
+  GPUPRIM_HD Real value() const { return __builtin_bit_cast(Real, bits_); }
+
+  GPUPRIM_HD bool isNone() const {
+#if defined(__CUDA_ARCH__)
+    return std::isnan(value());
+#else
+    return (bits_ & magnitude) > (magnitude & ~Bits{0} << (std::numeric_limits<Real>::digits - 1));
+#endif
+  }
+
+  /// The larger or the smaller of the two, skipping one that is none.
+  template <bool Larger>
+  GPUPRIM_HD MaybeReal extreme(MaybeReal other) const {
+#if !defined(__CUDA_ARCH__)
+    if (isNone() || other.isNone()) return isNone() ? other : *this;
+#endif
+    return MaybeReal(Larger ? std::fmax(value(), other.value()) : std::fmin(value(), other.value()));
+  }
+
+  GPUPRIM_HD bool differsFrom(MaybeReal other) const {
+#if !defined(__CUDA_ARCH__)
+    if (isNone() || other.isNone()) return true;
+#endif
+    return value() != other.value();
+  }
+
+ private:
+  using Bits = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
+  static constexpr Bits magnitude = ~Bits{0} >> 1;
+
+  Bits bits_;
+};
 
 /// `1 / value` within one unit in the last place, in one instruction of the GPU. Subnormal numbers may count as zero.
 GPUPRIM_HD float roughReciprocal(float value) {

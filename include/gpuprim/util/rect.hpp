@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gpuprim/util/macros.hpp>
+
 namespace gpuprim {
 
 /// A rectangle of pixels, in the order of cv::Rect.
@@ -9,10 +11,14 @@ struct Rect {
   int width = 0;
   int height = 0;
 
-  friend bool operator==(const Rect&, const Rect&) = default;
+  friend GPUPRIM_HD constexpr bool operator==(const Rect& a, const Rect& b) {
+    return a.x == b.x && a.y == b.y && a.width == b.width && a.height == b.height;
+  }
 };
 
 namespace detail {
+
+GPUPRIM_HD bool isEmpty(Rect rect) { return rect.width <= 0 || rect.height <= 0; }
 
 struct Position {
   int y;

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <cmath>
-#include <concepts>
 #include <gpuprim/util/integer.hpp>
 #include <gpuprim/util/vec_traits.hpp>
-#include <limits>
 
 namespace gpuprim {
 

@@ -4,18 +4,20 @@
 #if defined(__CUDACC_RTC__)
 
 #include <cuda/std/bit>
-#include <cuda/std/cmath>
 #include <cuda/std/concepts>
 #include <cuda/std/cstddef>
 #include <cuda/std/cstdint>
 #include <cuda/std/limits>
-#include <cuda/std/numbers>
 #include <cuda/std/type_traits>
 #include <cuda/std/utility>
 
-namespace gpuprim {
-namespace std = ::cuda::std;
-}
+namespace gpuprim::std {
+using namespace ::cuda::std;
+// NVRTC has these built in, and libcu++ has only some of them.
+using ::acos, ::acosh, ::asin, ::asinh, ::atan, ::atan2, ::atanh, ::cbrt, ::ceil, ::cos, ::cosh, ::exp, ::exp2, ::fabs,
+    ::floor, ::fma, ::fmax, ::fmin, ::hypot, ::isfinite, ::isinf, ::isnan, ::log, ::log10, ::log2, ::pow, ::rint, ::sin,
+    ::sinh, ::sqrt, ::tan, ::tanh;
+}  // namespace gpuprim::std
 
 #else
 
@@ -26,7 +28,6 @@ namespace std = ::cuda::std;
 #include <cstdint>
 #include <cstring>
 #include <limits>
-#include <numbers>
 #include <type_traits>
 #include <utility>
 

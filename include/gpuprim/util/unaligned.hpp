@@ -2,8 +2,6 @@
 // element by element would take several times as long.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <gpuprim/util/array.hpp>
 #include <gpuprim/util/packet.hpp>
 

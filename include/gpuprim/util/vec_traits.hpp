@@ -5,12 +5,8 @@
 #include <cuda_fp16.h>
 #include <vector_types.h>
 
-#include <concepts>
-#include <cstddef>
-#include <gpuprim/util/macros.hpp>
-#include <type_traits>
+#include <gpuprim/util/integer.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim {
 
 using uchar = unsigned char;
@@ -46,20 +42,23 @@ struct Vec<T, 4> {
 namespace detail {
 
 template <class T>
-inline constexpr int named_members = [] {
-  if constexpr (requires { T::w; }) return 4;
-  if constexpr (requires { T::z; }) return 3;
-  if constexpr (requires { T::y; }) return 2;
-  return 1;
-}();
+inline constexpr int named_members = requires { T::w; }   ? 4
+                                     : requires { T::z; } ? 3
+                                     : requires { T::y; } ? 2
+                                                          : 1;
+
+template <class T, class Member, std::size_t Offset, int Index>
+concept ChannelAt = std::same_as<Member, decltype(T::x)> && (Offset == Index * sizeof(Member));
 
 /// Only x, y, z, w or the first of them, of one type and in that order, since pixels are built by position.
 template <class T>
 concept VectorLike =
     Scalar<decltype(T::x)> && (sizeof(T) == named_members<T> * sizeof(T::x)) && std::is_standard_layout_v<T> &&
-    (named_members<T> < 2 || (std::same_as<decltype(T::y), decltype(T::x)> && offsetof(T, y) == sizeof(T::x))) &&
-    (named_members<T> < 3 || (std::same_as<decltype(T::z), decltype(T::x)> && offsetof(T, z) == 2 * sizeof(T::x))) &&
-    (named_members<T> < 4 || (std::same_as<decltype(T::w), decltype(T::x)> && offsetof(T, w) == 3 * sizeof(T::x)));
+    (named_members<T> < 2 || ChannelAt<T, decltype(T::y), __builtin_offsetof(T, y), 1>) &&
+    (named_members<T> < 3 || ChannelAt<T, decltype(T::z), __builtin_offsetof(T, z), 2>) &&
+    (named_members<T> < 4 || ChannelAt<T, decltype(T::w), __builtin_offsetof(T, w), 3>);
+
+static_assert(VectorLike<float3>, "gpuprim: this compiler cannot tell where the members of a pixel lie");
 
 template <class T>
 concept ComplexLike = Scalar<typename T::value_type> && requires(const T& v) {
@@ -161,11 +160,7 @@ GPUPRIM_HD constexpr Result mapChannelsTo(const Op& op, const Pixels&... pixels)
 }
 
 template <Pixel... Pixels>
-inline constexpr int most_channels = [] {
-  int most = 1;
-  ((most = channel_count<Pixels> > most ? channel_count<Pixels> : most), ...);
-  return most;
-}();
+inline constexpr int most_channels = greatest<1, channel_count<Pixels>...>;
 
 }  // namespace detail
 
@@ -183,4 +178,3 @@ GPUPRIM_HD constexpr auto mapChannels(const Op& op, const Pixels&... pixels) {
 }
 
 }  // namespace gpuprim
-GPUPRIM_STRICT_CALLS_END

@@ -1,11 +1,9 @@
+// The values that zips and masks yield.
 #pragma once
 
-#include <cstddef>
 #include <gpuprim/util/macros.hpp>
-#include <type_traits>
-#include <utility>
+#include <gpuprim/util/std.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim {
 namespace detail {
 
@@ -18,12 +16,7 @@ template <class Indices, class... Ts>
 struct Fields;
 
 template <std::size_t... Indices, class... Ts>
-struct Fields<std::index_sequence<Indices...>, Ts...> : Field<Indices, Ts>... {
-  template <class Op>
-  GPUPRIM_HD auto spreadOver(Op&& op) const -> decltype(op(std::declval<const Ts&>()...)) {
-    return op(Field<Indices, Ts>::value...);
-  }
-};
+struct Fields<std::index_sequence<Indices...>, Ts...> : Field<Indices, Ts>... {};
 
 template <std::size_t Index, class T>
 GPUPRIM_HD const T& fieldOf(const Field<Index, T>& field) {
@@ -36,6 +29,7 @@ GPUPRIM_HD const T& fieldOf(const Field<Index, T>& field) {
 // Not cuda::std::tuple: with g++, that of CUDA 13.0 cannot be made from two complex numbers.
 template <class... Ts>
 struct Zipped : detail::Fields<std::index_sequence_for<Ts...>, Ts...> {
+  using Indices = std::index_sequence_for<Ts...>;
   static constexpr bool stays_in_registers = true;
 
   template <std::size_t Index>
@@ -50,13 +44,39 @@ GPUPRIM_HD Zipped<Ts...> makeZipped(const Ts&... values) {
   return {{{values}...}};
 }
 
-}  // namespace gpuprim
-GPUPRIM_STRICT_CALLS_END
+/// What a masked source yields. Sinks and reductions skip it unless it is selected.
+template <class T>
+struct Masked {
+  static constexpr bool stays_in_registers = true;
 
-template <class... Ts>
-struct std::tuple_size<gpuprim::Zipped<Ts...>> : std::integral_constant<std::size_t, sizeof...(Ts)> {};
+  T value;
+  bool selected;
+};
+
+namespace detail {
 
 template <std::size_t Index, class... Ts>
+GPUPRIM_HD auto typeOfField() -> decltype(std::declval<Zipped<Ts...>>().template get<Index>());
+
+template <class T>
+inline constexpr bool is_masked = false;
+template <class T>
+inline constexpr bool is_masked<Masked<T>> = true;
+
+template <class T>
+inline constexpr bool is_zipped = false;
+template <class... Ts>
+inline constexpr bool is_zipped<Zipped<Ts...>> = true;
+
+}  // namespace detail
+}  // namespace gpuprim
+
+template <class... Ts>
+struct std::tuple_size<gpuprim::Zipped<Ts...>> {
+  static constexpr auto value = sizeof...(Ts);
+};
+
+template <decltype(sizeof(0)) Index, class... Ts>
 struct std::tuple_element<Index, gpuprim::Zipped<Ts...>> {
-  using type = decltype(std::declval<gpuprim::Zipped<Ts...>>().template get<Index>());
+  using type = decltype(gpuprim::detail::typeOfField<Index, Ts...>());
 };

@@ -7,16 +7,13 @@
 // Shortlist, if it needs only a few of the packets; and on the GPU mergeWarp(state), if that beats a tree of merges.
 #pragma once
 
-#include <cmath>
-#include <concepts>
-#include <cstdint>
+#include <gpuprim/functional/detail/call.hpp>
 #include <gpuprim/util/packet.hpp>
+#include <gpuprim/util/real.hpp>
 #include <gpuprim/util/rect.hpp>
 #include <gpuprim/util/saturate_cast.hpp>
 #include <gpuprim/util/vec_math.hpp>
-#include <limits>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim {
 
 /// Per channel. The deviation is that of the population: it divides by `count`. Both are NaN if `count` is 0.
@@ -76,10 +73,10 @@ struct PlainTerm {
 enum class Rounding { slight, floatSum, unknown };
 
 template <class Accumulator>
-inline constexpr Rounding rounding_of = [] {
-  if constexpr (requires { Accumulator::rounding; }) return Accumulator::rounding;
-  return Rounding::slight;
-}();
+inline constexpr Rounding rounding_of = Rounding::slight;
+template <class Accumulator>
+  requires requires { Accumulator::rounding; }
+inline constexpr Rounding rounding_of<Accumulator> = Accumulator::rounding;
 
 /// Sums `Term::of<Number>(value)`. If a packet's terms fit 32 bits, they are added up in those first.
 template <Pixel T, class Term, Scalar Wide, bool SmallTerms>
@@ -193,20 +190,30 @@ struct MeanOf : MomentsOf<T> {
   GPUPRIM_HD static auto finish(const typename MomentsOf<T>::State& state) { return MomentsOf<T>::finish(state).mean; }
 };
 
-/// fmin and fmax ignore a NaN, so NaN serves as the state of no values.
 template <Pixel T, bool Largest>
 struct BoundOf {
   using Real = ExactReal<ChannelOf<T>>;
-  using State = MakeVec<Real, channel_count<T>>;
+  using Result = MakeVec<Real, channel_count<T>>;
+  using State = Array<MaybeReal<Real>, channel_count<T>>;
 
-  GPUPRIM_HD static State start() { return everyChannel<State>(not_a_number<Real>); }
-  GPUPRIM_HD void add(State& bound, const T& value, int /*y*/, int /*x*/) const {
-    bound = (*this)(bound, saturate_cast<State>(value));
+  GPUPRIM_HD static State start() {
+    return eachChannel([](int /*c*/) { return MaybeReal<Real>::none(); });
   }
-  GPUPRIM_HD static State finish(const State& bound) { return bound; }
+  GPUPRIM_HD void add(State& bound, const T& value, int /*y*/, int /*x*/) const {
+    bound = (*this)(bound, __builtin_bit_cast(State, saturate_cast<Result>(value)));
+  }
+  GPUPRIM_HD static Result finish(const State& bound) { return __builtin_bit_cast(Result, bound); }
 
   GPUPRIM_HD State operator()(const State& a, const State& b) const {
-    return mapChannels([](Real p, Real q) { return Largest ? std::fmax(p, q) : std::fmin(p, q); }, a, b);
+    return eachChannel([&](int c) { return a[c].template extreme<Largest>(b[c]); });
+  }
+
+ private:
+  GPUPRIM_HD static State eachChannel(const auto& make) {
+    State state;
+    GPUPRIM_UNROLL
+    for (int c = 0; c < channel_count<T>; ++c) state[c] = make(c);
+    return state;
   }
 };
 
@@ -269,27 +276,34 @@ struct ExtremesOf {
     template <int N>
     GPUPRIM_HD void consider(const Packet<T, N>& packet, Position at) {
       const Bounds next = boundsOf(castPacket<Real>(packet));
-      const Bounds best{std::fmin(best_.low, next.low), std::fmax(best_.high, next.high)};
-      lowAt_ = best.low != best_.low ? at : Position(lowAt_);
-      highAt_ = best.high != best_.high ? at : Position(highAt_);
-      best_ = best;
+      const auto low = low_.template extreme<false>(MaybeReal<Real>(next.low));
+      const auto high = high_.template extreme<true>(MaybeReal<Real>(next.high));
+      lowAt_ = low.differsFrom(low_) ? at : Position(lowAt_);
+      highAt_ = high.differsFrom(high_) ? at : Position(highAt_);
+      low_ = low;
+      high_ = high;
     }
 
     template <class Use>
     GPUPRIM_HD void forEach(const Use& use) const {
-      if (std::isnan(best_.low)) return;
+      if (low_.isNone()) return;
       use(lowAt_);
       use(highAt_);
     }
 
    private:
-    Bounds best_{not_a_number<Real>, not_a_number<Real>};
+    MaybeReal<Real> low_ = MaybeReal<Real>::none();
+    MaybeReal<Real> high_ = MaybeReal<Real>::none();
     Position lowAt_{};
     Position highAt_{};
   };
 
   /// Every comparison with a NaN in `b` is false, so none gets into a state.
   GPUPRIM_HD State operator()(const State& a, const State& b) const {
+#if !defined(__CUDA_ARCH__)  // Fast maths on the host assumes that nothing is infinite either.
+    if (b.minAt == nowhere || MaybeReal<Real>(b.min).isNone()) return a;
+    if (a.minAt == nowhere) return b;
+#endif
     const bool lower = b.minAt < a.minAt ? b.min <= a.min : b.min < a.min;
     const bool higher = b.maxAt < a.maxAt ? b.max >= a.max : b.max > a.max;
     return {lower ? b.minAt : a.minAt, higher ? b.maxAt : a.maxAt, lower ? b.min : a.min, higher ? b.max : a.max};
@@ -344,7 +358,9 @@ struct UserAccumulator {
     state = (*this)(state, saturate_cast<Result>(value));
   }
 
-  GPUPRIM_HD State operator()(const State& a, const State& b) const { return saturate_cast<Result>(op(a, b)); }
+  GPUPRIM_HD State operator()(const State& a, const State& b) const {
+    return saturate_cast<Result>(detail::call(op, a, b));
+  }
   GPUPRIM_HD static State finish(const State& state) { return state; }
 };
 
@@ -378,4 +394,3 @@ struct Merging {
 
 }  // namespace detail
 }  // namespace gpuprim
-GPUPRIM_STRICT_CALLS_END

@@ -1,9 +1,7 @@
 // Bases that make a functor on pixels from `Rule::of`, a function of channels that all have one type.
 #pragma once
 
-#include <concepts>
-#include <gpuprim/util/saturate_cast.hpp>
-#include <type_traits>
+#include <gpuprim/functional/detail/depth.hpp>
 
 namespace gpuprim::detail {
 
@@ -44,6 +42,11 @@ struct IntegerFunction {
   GPUPRIM_HD auto operator()(const Pixels&... pixels) const {
     return Channelwise<Rule, Arity>{}(pixels...);
   }
+};
+
+template <class Rule, int Arity = 2>
+struct Comparison : Channelwise<Rule, Arity> {
+  static constexpr auto depth_use = DepthUse::compares;
 };
 
 template <class Rule, int Arity = 1>

@@ -2,8 +2,6 @@
 // are scaled and shifted to fit an integer channel.
 #pragma once
 
-#include <cmath>
-#include <concepts>
 #include <gpuprim/util/real.hpp>
 #include <gpuprim/util/saturate_cast.hpp>
 #include <gpuprim/util/vec_math.hpp>
@@ -12,13 +10,10 @@ namespace gpuprim::detail {
 
 /// The channel value of full intensity.
 template <Scalar T>
-inline constexpr float full_scale = [] {
-  if constexpr (std::integral<T>) {
-    return static_cast<float>(highest<T>);
-  } else {
-    return 1.F;
-  }
-}();
+inline constexpr float full_scale = 1;
+template <Scalar T>
+  requires std::integral<T>
+inline constexpr float full_scale<T> = static_cast<float>(highest<T>);
 
 /// channel = number * scale + shift
 struct ChannelCoding {
@@ -50,7 +45,7 @@ struct LumaAndChroma {
   GPUPRIM_HD static float lumaOf(float3 rgb) { return weighted(rgb, 0.299F, 0.587F, 0.114F); }
 };
 
-struct Yuv : LumaAndChroma {
+struct AnalogYuv : LumaAndChroma {
   GPUPRIM_HD static float3 fromRgb(float3 rgb) {
     const float y = lumaOf(rgb);
     return {y, (rgb.z - y) * 0.492F, (rgb.x - y) * 0.877F};
@@ -114,10 +109,12 @@ struct HueBased {
   GPUPRIM_HD static Spread spreadOf(float3 rgb) {
     const float low = std::fmin(rgb.x, std::fmin(rgb.y, rgb.z));
     const float high = std::fmax(rgb.x, std::fmax(rgb.y, rgb.z));
-    const float perUnit = high > low ? 60 / (high - low) : 0;
-    if (high == rgb.x) return {(rgb.y - rgb.z) * perUnit + (rgb.y < rgb.z ? 360.F : 0.F), low, high};
-    if (high == rgb.y) return {(rgb.z - rgb.x) * perUnit + 120, low, high};
-    return {(rgb.x - rgb.y) * perUnit + 240, low, high};
+    const bool red = high == rgb.x;
+    const bool green = high == rgb.y;
+    const float lean = red ? rgb.y - rgb.z : green ? rgb.z - rgb.x : rgb.x - rgb.y;
+    const float primary = red ? (lean < 0 ? 360.F : 0.F) : green ? 120.F : 240.F;
+    // Not by a reciprocal, which overflows near black.
+    return {high > low ? std::fma(lean / (high - low), 60.F, primary) : 0, low, high};
   }
 
   /// A channel is high within 60 degrees of its own hue, and low from 120 degrees away.

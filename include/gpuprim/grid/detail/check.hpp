@@ -94,7 +94,7 @@ void checkArgument(const char* function, const char* name, const P& images) {
 [[gnu::noinline]] inline void checkGpuReaches(const char* function, Argument argument) {
   argument.region = {};
   argument.visit([&](const Footprint& memory) {
-    if (isEmpty({memory.rows, memory.cols, memory.count})) return;
+    if (isEmpty(Extent{memory.rows, memory.cols, memory.count})) return;
     if (Arena::isRehearsed(reinterpret_cast<std::uintptr_t>(memory.data))) return;
     checkGpuReaches(function, argument.name, memory.data);
   });
@@ -158,6 +158,15 @@ enum class InPlace { refused, allowed };
 /// Whether a body stays inside each item of a ragged batch.
 enum class Sizes { uniform, ragged };
 
+/// The host can read a list of views beforehand, and so refuse a bad one before it writes anything.
+template <Executor Exec, Images P>
+void checkItems([[maybe_unused]] const P& images) {
+  if constexpr (HostExecutor<Exec> && Batch<P>) {
+    if (isEmpty(extentOf(images))) return;
+    for (int i = 0; i < images.count; ++i) static_cast<void>(itemOf(images, i));
+  }
+}
+
 /// All checks of a call that reads `src` and writes Values, `result` of them, to `dst`. Overlap is left to checkApart.
 template <Executor Exec, class Value, Sizes Takes = Sizes::uniform, Readable Src, Images Dst>
 void checkCall(const char* function, const Src& src, const Dst& dst, Extent result) {
@@ -166,6 +175,8 @@ void checkCall(const char* function, const Src& src, const Dst& dst, Extent resu
   checkWritable<Dst, Value>();
   checkArgument(function, "src", src);
   checkDestination(function, {"dst", dst}, result);
+  checkItems<Exec>(src);
+  checkItems<Exec>(dst);
   if (!isEmpty(result)) checkMemory<Exec>(function, {{"src", src}, {"dst", dst}});
 }
 

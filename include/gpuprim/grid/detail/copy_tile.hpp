@@ -73,7 +73,7 @@ class CopyTile {
       const int y = first.y + i / per_row;
       const int x = i % per_row + (i % per_row < Way::begin ? 0 : Way::end(cols) - Way::begin);
       const bool own = (y > first.y || x / length >= first.x) && (y < last.y || x / length <= last.x);
-      if (own && x < cols) store(dst, y, x, src(y, x));
+      if (own && x < cols) store(dst, y, x, detail::load(src, y, x));
     }
   }
 

@@ -8,6 +8,7 @@
 #include <gpuprim/grid/detail/stencil_tile.hpp>
 #include <gpuprim/grid/filter_policy.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
+#include <gpuprim/ptr2d/transform.hpp>
 
 namespace gpuprim::detail {
 
@@ -18,6 +19,22 @@ constexpr auto filterPolicyFor() {
                 "gpuprim: a filter reads pixels of 1 to 4 channels; combine a zip with transformPtr, and put a mask on "
                 "the destination");
   return ResolvedPolicy<FilterPolicy, Policy, Tuning<ValueOf<Src>, Taps, RealOf<ValueOf<Src>, TapForms...>>>{};
+}
+
+/// The depth of Src after taps that sum to `gain`.
+template <Readable Src, Images Dst>
+DepthOf<Src> filteredDepth([[maybe_unused]] const char* function, [[maybe_unused]] double gain) {
+  if constexpr (HasLevels<DepthOf<Src>>) {
+    constexpr double slight = 1.0 / 64;
+    if (ConvertsColor<Dst> && gain > 1e-6 && gain < slight) {
+      refuse(function, "the taps sum to ", gain,
+             ", but dst converts colours as levels of the source; to scale those "
+             "to [0, 1], divide the source in place of the taps");
+    }
+    return {std::fabs(gain - 1) < slight};
+  } else {
+    return {};
+  }
 }
 
 template <Executor Exec, class Taps, Images Dst>
@@ -37,8 +54,10 @@ void launchStencil(const char* function, const Src& src, const Dst& dst, const T
 }
 
 template <class Policy, std::floating_point Real, Readable Src, Images Dst, class Taps, Executor Exec>
-void filter(const char* function, const Src& src, const Dst& dst, const Taps& taps, const Exec& executor) {
-  checkCall<Exec, MakeVec<Real, channel_count<ValueOf<Src>>>, Sizes::ragged>(function, src, dst, extentOf(src));
+void filter(const char* function, const Src& src, const Dst& target, const Taps& taps, const Exec& executor) {
+  using Sum = MakeVec<Real, channel_count<ValueOf<Src>>>;
+  const auto& dst = withDepth<Sum>(target, filteredDepth<Src, Dst>(function, taps.gain()));
+  checkCall<Exec, Sum, Sizes::ragged>(function, src, dst, extentOf(src));
   if (isEmpty(extentOf(dst))) return;
   checkApart(function, {"src", src, taps.inputsOf(wholeOf(src))}, {"dst", dst});
   checkTapMemory<Exec>(function, "taps", taps, dst);
@@ -70,34 +89,36 @@ void filterInTwoPasses(const char* function, const Src& src, const Dst& dst, con
 }
 
 template <class Policy, Readable Src, Images Dst, LineTaps RowForm, LineTaps ColumnForm, Executor Exec>
-void filterSeparably(const Src& src, const Dst& dst, const RowForm& rowForm, const ColumnForm& columnForm,
+void filterSeparably(const Src& src, const Dst& target, const RowForm& rowForm, const ColumnForm& columnForm,
                      const Exec& executor) {
   constexpr const char* function = "gridSeparableFilter";
   using Real = RealOf<ValueOf<Src>, RowForm, ColumnForm>;
-  // Calls `run(rowTaps, columnTaps)` with checked taps that have room for `capacity` values.
+  using Sum = MakeVec<Real, channel_count<ValueOf<Src>>>;
+  // Calls `run(dst, rowTaps, columnTaps)` with checked taps that have room for `capacity` values.
   const auto withTaps = [&](auto capacity, const auto& run) {
     const auto rowTaps = rowStencil<Real, capacity.value>(function, "rowTaps", rowForm);
     const auto columnTaps = asColumn(rowStencil<Real, capacity.value>(function, "columnTaps", columnForm));
-    checkCall<Exec, MakeVec<Real, channel_count<ValueOf<Src>>>, Sizes::ragged>(function, src, dst, extentOf(src));
+    const auto& dst = withDepth<Sum>(target, filteredDepth<Src, Dst>(function, rowTaps.gain() * columnTaps.gain()));
+    checkCall<Exec, Sum, Sizes::ragged>(function, src, dst, extentOf(src));
     if (isEmpty(extentOf(dst))) return;
     checkApart(function, {"src", src, rowTaps.inputsOf(columnTaps.inputsOf(wholeOf(src)))}, {"dst", dst});
     checkTapMemory<Exec>(function, "rowTaps", rowTaps, dst);
     checkTapMemory<Exec>(function, "columnTaps", columnTaps, dst);
-    run(rowTaps, columnTaps);
+    run(dst, rowTaps, columnTaps);
   };
 
   if constexpr (static_taps_of_both<RowForm, ColumnForm> <= 0) {
     if (tapCount(rowForm) > max_fused_taps || tapCount(columnForm) > max_fused_taps) {
       return withTaps(std::integral_constant<int, max_taps_by_value>{},
-                      [&](const auto& rowTaps, const auto& columnTaps) {
+                      [&](const auto& dst, const auto& rowTaps, const auto& columnTaps) {
                         filterInTwoPasses<Policy, Real>(function, src, dst, rowTaps, columnTaps, executor);
                       });
     }
   }
   // No more room than they can need, because a launch takes longer with every byte of its parameters.
   withTaps(std::integral_constant<int, max_fused_taps>{},
-           [&]<class Row, class Column>(const Row& rowTaps, const Column& columnTaps) {
-             using Body = SeparableTile<Policy, Real, Src, Dst, Row, Column>;
+           [&]<class Out, class Row, class Column>(const Out& dst, const Row& rowTaps, const Column& columnTaps) {
+             using Body = SeparableTile<Policy, Real, Src, Out, Row, Column>;
              launch(function, Body(src, dst, rowTaps, columnTaps), Body::gridOver(extentOf(dst)), executor);
            });
 }

@@ -49,7 +49,8 @@ struct NeighborhoodTile {
   GPUPRIM_HD void makeStrip(const Tile<T>& tile, const Dst& dst, int y, int x) const {
     const auto lineAt = [&](int r) { return readLine<T, N, radius_x>(tile, y - radius_y + r, x); };
     walkDown<2 * radius_y + 1, Rows>(tile.rows - y, lineAt, [&](int r, const auto& lines) {
-      dst.storePacket(tile.top + y + r, tile.left + x, makePacket<N>([&](int i) { return op(windowAt(lines, i)); }));
+      dst.storePacket(tile.top + y + r, tile.left + x,
+                      makePacket<N>([&](int i) { return detail::invoke(op, windowAt(lines, i)); }));
     });
   }
 

@@ -54,6 +54,15 @@ struct Stencil {
     return {outputs.x - x.anchor, outputs.y - y.anchor, outputs.width + x.count - 1, outputs.height + y.count - 1};
   }
 
+  /// The sum of the taps; 0 if only the executor can read them.
+  double gain() const {
+    double sum = 0;
+    if constexpr (!std::is_pointer_v<Values>) {
+      for (int i = 0; i < y.count * x.count; ++i) sum += values[i];
+    }
+    return sum;
+  }
+
   /// The memory that the taps are read from; none if they travel by value.
   auto memory() const {
     if constexpr (std::is_pointer_v<Values>) {

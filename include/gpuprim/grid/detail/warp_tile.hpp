@@ -31,7 +31,7 @@ class WarpTile : public FilterTiling<Policy, ValueOf<Src>> {
     const double rows = spanOf(warped.map.toY);
     const double cols = spanOf(warped.map.toX) + 2 * run_length;
     // Under a map that shrinks much, most of a box would go unused.
-    if (rows * (cols + 1) * sizeof(Cell) > max_shared_bytes) return;
+    if (warped.map.distant || rows * (cols + 1) * sizeof(Cell) > max_shared_bytes) return;
     rows_ = static_cast<int>(rows);
     pitch_ = static_cast<int>(cols) | 1;
   }
@@ -61,7 +61,7 @@ class WarpTile : public FilterTiling<Policy, ValueOf<Src>> {
     };
     block.phase([&](int thread) {
       Stage<T, run_length, 0, 0, (sizeof(T) <= 4 ? 4 : 2)>::template copy<threads>(
-          warped.sampler.source, {box.x, box.y, box.width, box.height}, boxAt(0, 0), thread);
+          warped.sampler.inner, {box.x, box.y, box.width, box.height}, boxAt(0, 0), thread);
     });
     block.phase([&](int thread) {
       const Position first = placeOf(thread);
@@ -75,7 +75,7 @@ class WarpTile : public FilterTiling<Policy, ValueOf<Src>> {
         ThreadSums<ValueOf<decltype(warped_)>, 1> results;
         GPUPRIM_UNROLL
         for (int i = 0; i < run_length; ++i) {
-          const SampleBox at = warped.map(outputs.y + row, x + i);
+          const SampleBox at = warped.map.inFloat(outputs.y + row, x + i);
           results[0][i] = Rule::blend(boxAt(box.y, box.x), at.y, at.x);
         }
         storeSums(dst, outputs.y + row, x, results);
@@ -160,7 +160,7 @@ class WarpTile : public FilterTiling<Policy, ValueOf<Src>> {
           form((form.perY > 0) == most ? bottom : outputs.y, (form.perX > 0) == most ? right : outputs.x);
       const auto limit = static_cast<float>(max_sample_coordinate);
       const float confined = std::fabs(center) < limit ? center : (most ? limit : -limit) * 2;
-      return Straddle<SampleReal<T>>(confined).first + (most ? Rule::reach + 1 : 1 - Rule::reach);
+      return Straddle<SampleReal<T>>(Coordinate{confined}).first + (most ? Rule::reach + 1 : 1 - Rule::reach);
     };
     const AffineMap& map = warped_.map;
     const int top = extreme(map.toY, false);

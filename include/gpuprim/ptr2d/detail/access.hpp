@@ -1,24 +1,28 @@
 // How bodies and adaptors use a source or a sink, whichever of the optional members it has.
 #pragma once
+#if defined(__NVCC__) && !defined(__CUDACC_RTC__)
+// Not a system header, for the reason in functional/detail/call.hpp.
+# 6 __FILE__
+#endif
 
-#include <cstddef>
 #include <gpuprim/core/footprint.hpp>
-#include <gpuprim/core/reach.hpp>
+#include <gpuprim/functional/detail/depth.hpp>
 #include <gpuprim/ptr2d/concepts.hpp>
-#include <gpuprim/util/packet.hpp>
 #include <gpuprim/util/unaligned.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
-template <class T>
-inline constexpr bool is_masked = false;
-template <class T>
-inline constexpr bool is_masked<Masked<T>> = true;
+/// One of our views or adaptors, or a type derived from one that leaves its values as they are.
+template <class P>
+concept Ours = P::template speaks_for<P>;
+
+/// A type derived from one of ours that changes the values. The members that it inherits would bypass that.
+template <class P>
+concept Altered = !Ours<P> && requires { P::template speaks_for<P>; };
 
 /// A source whose values are those in memory, so that rows can be copied as bytes.
 template <class P>
-concept Pitched = requires(const P& p) {
+concept Pitched = !Altered<P> && requires(const P& p) {
   { p.pitchedMemory().data } -> std::convertible_to<const ValueOf<P>*>;
 };
 
@@ -27,6 +31,19 @@ template <class P>
 concept RepeatsRows = Pitched<P> && requires(const P& p, int y) {
   { p.storedRow(y) } -> std::same_as<int>;
 };
+
+template <Images P>
+GPUPRIM_HD auto carriedDepth() {
+  if constexpr (Ours<P> && requires { P::pixelDepth(); }) {
+    return P::pixelDepth();
+  } else {
+    return NoDepth{};
+  }
+}
+
+/// The depth of a source's values.
+template <Readable P>
+using DepthOf = decltype(depthFor<ValueOf<P>>(carriedDepth<ItemOf<P>>()));
 
 /// Whether packets of N elements may be moved, inside the image, at columns that are multiples of N.
 template <int N, Images P>
@@ -41,20 +58,37 @@ GPUPRIM_HD bool packetsAligned([[maybe_unused]] const P& image) {
 /// An unaligned packet may start at any column of any image, but a load must keep `unaligned_margin` from the edges.
 enum class Aligned { no, yes };
 
-template <class P, int N>
-concept LoadsPackets = requires(const P& src, int y, int x) { src.template loadPacket<N>(y, x); };
+/// A last argument of our own `loadPacket` and `storePacket`. Users' take none, and move aligned packets only.
+template <Aligned A>
+struct Alignment {};
 
 template <class P, int N>
-concept LoadsUnaligned = requires(const P& src, int y, int x) { src.template loadUnaligned<N>(y, x); };
+concept LoadsPackets = !Altered<P> && requires(const P& src, int y, int x) { src.template loadPacket<N>(y, x); };
+
+template <class P, int N>
+concept LoadsUnaligned = Ours<P> && requires(const P& src, int y, int x, Alignment<Aligned::no> unaligned) {
+  src.template loadPacket<N>(y, x, unaligned);
+};
+
+template <Source P>
+GPUPRIM_HD ValueOf<P> load(const P& src, int y, int x) {
+  return src(y, x);
+}
+
+/// N elements, loaded one by one.
+template <int N, Source P>
+GPUPRIM_HD Packet<ValueOf<P>, N> gather(const P& src, int y, int x) {
+  return makePacket<N>([&](int i) { return detail::load(src, y, x + i); });
+}
 
 template <int N, Aligned A = Aligned::yes, Source P>
 GPUPRIM_HD Packet<ValueOf<P>, N> loadPacket(const P& src, int y, int x) {
   if constexpr (A == Aligned::yes && LoadsPackets<P, N>) {
     return src.template loadPacket<N>(y, x);
   } else if constexpr (A == Aligned::no && LoadsUnaligned<P, N>) {
-    return src.template loadUnaligned<N>(y, x);
+    return src.template loadPacket<N>(y, x, Alignment<A>{});
   } else {
-    return makePacket<N>([&](int i) { return src(y, x + i); });
+    return gather<N>(src, y, x);
   }
 }
 
@@ -62,18 +96,55 @@ GPUPRIM_HD Packet<ValueOf<P>, N> loadPacket(const P& src, int y, int x) {
 template <int N, Aligned A = Aligned::yes, Source P>
 GPUPRIM_HD Packet<ValueOf<P>, N> loadRun(const P& src, int y, int x) {
   if constexpr (N == 1) {
-    return makePacket<1>([&](int /*i*/) { return src(y, x); });
+    return gather<1>(src, y, x);
   } else {
     return loadPacket<N, A>(src, y, x);
   }
 }
 
-template <Images P, class Value>
-GPUPRIM_HD void store(const P& dst, int y, int x, const Value& value) {
+/// As loadPacket, except that an unaligned one may lie at an edge or beyond it.
+template <int N, Aligned A, Source P>
+GPUPRIM_HD Packet<ValueOf<P>, N> loadAnywhere(const P& src, int y, int x) {
+  const bool clear = inRange(y, src.rows) && x >= unaligned_margin && x <= src.cols - N - unaligned_margin;
+  return A == Aligned::yes || clear ? loadPacket<N, A>(src, y, x) : gather<N>(src, y, x);
+}
+
+/// An adaptor that takes the depth of what it stores, as a last argument.
+template <class P>
+concept TakesDepth = Ours<P> && P::takes_depth;
+
+template <class P, class Value, class Depth>
+concept SinkAtDepth =
+    (TakesDepth<P> && requires(const P& dst, const Value& value, Depth depth) { dst.store(0, 0, value, depth); }) ||
+    (!TakesDepth<P> && Sink<P, Value>);
+
+template <class P>
+concept StoresLevels =
+    std::unsigned_integral<ChannelOf<typename P::value_type>> && sizeof(ChannelOf<typename P::value_type>) <= 2;
+
+template <Images P, class Value, class Depth>
+GPUPRIM_HD constexpr void checkDepthFits() {
+  static_assert(!StoresLevels<P> || !std::same_as<decltype(depthFor<Value, Depth>()), UnitRange>,
+                "gpuprim: a colour conversion takes floats to run from 0 to 1, but its result is stored as levels; "
+                "round its input, as in castPtr<uchar3>(src * 1.2F) or SaturateCast<uchar3>{}, or scale its result");
+}
+
+/// A sink with no `value_type`, whose `store` takes a scalar type of its own.
+template <class P, class Value>
+concept StoresOwnType = Scalar<Value> && !requires(const P& dst, Value value) { dst.template store<>(0, 0, value); } &&
+                        requires(const P& dst, Saturating<Value> value) { dst.store(0, 0, value); };
+
+template <Images P, class Value, class Depth = NoDepth>
+GPUPRIM_HD void store(const P& dst, int y, int x, const Value& value, [[maybe_unused]] const Depth& depth = {}) {
   if constexpr (is_masked<Value>) {
-    if (value.selected) detail::store(dst, y, x, value.value);
+    if (value.selected) detail::store(dst, y, x, value.value, depth);
+  } else if constexpr (TakesDepth<P>) {
+    dst.store(y, x, value, depth);
   } else if constexpr (HasValueType<P>) {
+    checkDepthFits<P, Value, Depth>();
     dst.store(y, x, saturate_cast<typename P::value_type>(value));
+  } else if constexpr (StoresOwnType<P, Value>) {
+    dst.store(y, x, Saturating<Value>(value));
   } else {
     dst.store(y, x, value);
   }
@@ -87,22 +158,50 @@ struct Stored<P, Value> : std::type_identity<typename P::value_type> {};
 
 template <class P, class T, int N>
 concept StoresPackets =
-    requires(const P& dst, int y, int x, const Packet<T, N>& packet) { dst.storePacket(y, x, packet); };
+    !Altered<P> && requires(const P& dst, int y, int x, const Packet<T, N>& packet) { dst.storePacket(y, x, packet); };
 
 template <class P, class T, int N>
-concept StoresUnaligned =
-    requires(const P& dst, int y, int x, const Packet<T, N>& packet) { dst.storeUnaligned(y, x, packet); };
+concept StoresUnaligned = Ours<P> && StoresPackets<P, T, N>;
 
-template <Aligned A = Aligned::yes, Images P, class Value, int N>
-GPUPRIM_HD void storePacket(const P& dst, int y, int x, const Packet<Value, N>& packet) {
+template <Aligned A, Images P, class Value, int N, class Selects, class Depth>
+GPUPRIM_HD void storeSelected(const P& dst, int y, int x, const Packet<Value, N>& packet, const Selects& selects,
+                              const Depth& depth);
+
+template <Aligned A = Aligned::yes, Images P, class Value, int N, class Depth = NoDepth>
+GPUPRIM_HD void storePacket(const P& dst, int y, int x, const Packet<Value, N>& packet, const Depth& depth = {}) {
   using T = typename Stored<P, Value>::type;
-  if constexpr (A == Aligned::yes && !is_masked<Value> && StoresPackets<P, T, N>) {
+  checkDepthFits<P, Value, Depth>();
+  if constexpr (is_masked<Value>) {
+    const auto values = makePacket<N>([&](int i) { return packet[i].value; });
+    storeSelected<A>(dst, y, x, values, [&](int i) { return packet[i].selected; }, depth);
+  } else if constexpr (TakesDepth<P>) {
+    dst.storePacket(y, x, packet, Alignment<A>{}, depth);
+  } else if constexpr (StoresUnaligned<P, T, N>) {
+    dst.storePacket(y, x, castPacket<T>(packet), Alignment<A>{});
+  } else if constexpr (A == Aligned::yes && StoresPackets<P, T, N>) {
     dst.storePacket(y, x, castPacket<T>(packet));
-  } else if constexpr (A == Aligned::no && !is_masked<Value> && StoresUnaligned<P, T, N>) {
-    dst.storeUnaligned(y, x, castPacket<T>(packet));
   } else {
     GPUPRIM_UNROLL
-    for (int i = 0; i < N; ++i) detail::store(dst, y, x + i, packet[i]);
+    for (int i = 0; i < N; ++i) detail::store(dst, y, x + i, packet[i], depth);
+  }
+}
+
+/// Stores the elements for which `selects(i)` holds: as a packet if that is all of them.
+template <Aligned A, Images P, class Value, int N, class Selects, class Depth>
+GPUPRIM_HD void storeSelected(const P& dst, int y, int x, const Packet<Value, N>& packet, const Selects& selects,
+                              const Depth& depth) {
+  bool all = true;
+  bool any = false;
+  GPUPRIM_UNROLL
+  for (int i = 0; i < N; ++i) {
+    all &= selects(i);
+    any |= selects(i);
+  }
+  if (all) return detail::storePacket<A>(dst, y, x, packet, depth);
+  if (!any) return;
+  GPUPRIM_UNROLL
+  for (int i = 0; i < N; ++i) {
+    if (selects(i)) detail::store(dst, y, x + i, packet[i], depth);
   }
 }
 
@@ -111,42 +210,51 @@ GPUPRIM_HD void storePacket(const P& dst, int y, int x, const Packet<Value, N>& 
 class FootprintVisitor {
  public:
   template <class Visit>
-  explicit FootprintVisitor(const Visit* visit)
+  GPUPRIM_HOST explicit FootprintVisitor(const Visit* visit)
       : visit_(visit),
         call_([](const void* erased, const Footprint& memory) { (*static_cast<const Visit*>(erased))(memory); }) {}
 
-  void operator()(const Footprint& memory) const { call_(visit_, memory); }
+  GPUPRIM_HOST void operator()(const Footprint& memory) const { call_(visit_, memory); }
 
  private:
   const void* visit_;
   void (*call_)(const void*, const Footprint&);
 };
 
-/// Calls `visit(Footprint)` for all memory that reading or writing `region` may touch, as far as P reports it.
+template <Images P>
+GPUPRIM_HD Rect wholeOf(const P& images) {
+  return {0, 0, images.cols, images.rows};
+}
+
+/// Calls `visit(Footprint)` for all memory that reading or writing `region` may touch, as far as P reports it. With
+/// `gathered`, any position may touch any of that.
 template <Images P, class Visit>
-void visitFootprints(const P& images, [[maybe_unused]] Rect region, [[maybe_unused]] const Visit& visit) {
+GPUPRIM_HOST void visitFootprints(const P& images, [[maybe_unused]] Rect region, [[maybe_unused]] const Visit& visit,
+                                  [[maybe_unused]] bool gathered = false) {
   if constexpr (requires { images.footprints(region, FootprintVisitor(&visit)); }) {
-    images.footprints(region, FootprintVisitor(&visit));
+    const auto visitMarked = [&](Footprint footprint) {
+      footprint.pointwise = footprint.pointwise && !gathered && !Altered<P>;
+      visit(footprint);
+    };
+    images.footprints(Altered<P> && !isEmpty(region) ? wholeOf(images) : region, FootprintVisitor(&visitMarked));
   }
 }
 
 /// The same for an adaptor that gathers: any position in its `region` may touch any in `read` of its input.
 template <Images P, class Visit>
-void visitGathered(const P& input, Rect region, Rect read, const Visit& visit) {
-  visitFootprints(input, region.width > 0 && region.height > 0 ? read : Rect{}, [&](Footprint footprint) {
-    footprint.pointwise = false;
-    visit(footprint);
-  });
+GPUPRIM_HOST void visitGathered(const P& input, Rect region, Rect read, const Visit& visit) {
+  visitFootprints(input, isEmpty(region) ? Rect{} : read, visit, true);
 }
 
-template <Images P>
-Rect wholeOf(const P& images) {
-  return {0, 0, images.cols, images.rows};
+/// The footprint of a list that has an entry for each item of a batch.
+template <class Entry>
+GPUPRIM_HOST Footprint footprintOfList(const Entry* list, int count, Rect region) {
+  const Rect entry = isEmpty(region) ? Rect{} : Rect{0, 0, 1, 1};
+  return {list, sizeof(Entry), alignof(Entry), 1, 1, sizeof(Entry), entry, count, sizeof(Entry)};
 }
 
-/// The size of the largest element that P moves to or from memory. It sets the length of packets.
 template <class P>
-inline constexpr std::size_t element_bytes_of = [] {
+GPUPRIM_HD constexpr std::size_t elementBytes() {
   if constexpr (requires { P::element_bytes; }) {
     return P::element_bytes;
   } else if constexpr (HasValueType<P>) {
@@ -156,14 +264,13 @@ inline constexpr std::size_t element_bytes_of = [] {
   } else {
     return sizeof(float);
   }
-}();
+}
+
+/// The size of the largest element that P moves to or from memory. It sets the length of packets.
+template <class P>
+inline constexpr std::size_t element_bytes_of = elementBytes<P>();
 
 template <Images... Ps>
-inline constexpr std::size_t largest_element_bytes = [] {
-  std::size_t largest = 1;
-  ((largest = greater(largest, element_bytes_of<ItemOf<Ps>>)), ...);
-  return largest;
-}();
+inline constexpr std::size_t largest_element_bytes = greatest<std::size_t{1}, element_bytes_of<ItemOf<Ps>>...>;
 
 }  // namespace gpuprim::detail
-GPUPRIM_STRICT_CALLS_END

@@ -1,7 +1,6 @@
+// What all adaptors share. Most derive from PointwisePtr or Remapping.
 #pragma once
 
-#include <cstddef>
-#include <gpuprim/core/error.hpp>
 #include <gpuprim/ptr2d/detail/access.hpp>
 
 namespace gpuprim::detail {
@@ -28,15 +27,47 @@ struct Adaptor : Extent {
   GPUPRIM_HD explicit Adaptor(Extent extent) : Extent(extent) {}
 };
 
+/// Along one axis, the indices from `begin` up to `end` need no border. On either side of them, values repeat after
+/// `period`; 0 if that is not known.
+struct Span {
+  int begin;
+  int end;
+  int period = 0;
+};
+
+struct Core {
+  Span y;
+  Span x;
+};
+
+template <Source P>
+GPUPRIM_HD Core coreOf(const P& src) {
+  if constexpr (Ours<P> && requires { src.core(); }) {
+    return src.core();
+  } else {
+    return {{0, src.rows}, {0, src.cols}};
+  }
+}
+
+/// A source that equals `src` in its core, without the border logic where that can be taken off.
+template <Source P>
+GPUPRIM_HD decltype(auto) interiorOf(const P& src) {
+  if constexpr (Ours<P> && requires { src.interior(); }) {
+    return src.interior();
+  } else {
+    return src;
+  }
+}
+
 template <Images... Ps>
-constexpr void checkUniform() {
+GPUPRIM_HD constexpr void checkUniform() {
   static_assert(!(Ragged<Ps> || ...),
                 "gpuprim: this needs images of one size; resize the ragged batch, or copy it into a padded one");
 }
 
 /// The extent of inputs that are used side by side. A single image is shared by all items of a batch.
 template <Images First, Images... Rest>
-Extent commonExtent(const char* function, const First& first, const Rest&... rest) {
+GPUPRIM_HD Extent commonExtent(const char* function, const First& first, const Rest&... rest) {
   checkUniform<First, Rest...>();
   Extent common = extentOf(first);
   [[maybe_unused]] bool batched = Batch<First>;

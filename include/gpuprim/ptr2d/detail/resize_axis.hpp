@@ -1,13 +1,9 @@
 // Which pixels of the source, and with what weights, make each row or column of a resized image.
 #pragma once
 
-#include <bit>
-#include <cstdint>
 #include <gpuprim/ptr2d/detail/weights.hpp>
 #include <gpuprim/util/integer.hpp>
-#include <numeric>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
 /// `from` pixels of the source become `to` of the result, in lowest terms. An empty side counts as one pixel.
@@ -15,8 +11,13 @@ struct Ratio {
   int from;
   int to;
 
-  Ratio(int srcSize, int dstSize) : from(greater(srcSize, 1)), to(greater(dstSize, 1)) {
-    const int common = std::gcd(from, to);
+  GPUPRIM_HD Ratio(int srcSize, int dstSize) : from(greater(srcSize, 1)), to(greater(dstSize, 1)) {
+    int common = from;
+    for (int rest = to; rest != 0;) {
+      const int next = common % rest;
+      common = rest;
+      rest = next;
+    }
     from /= common;
     to /= common;
   }
@@ -25,7 +26,7 @@ struct Ratio {
 /// Divides `start + i * step` by `divisor` exactly, though it may need 62 bits, without a division.
 class Ramp {
  public:
-  Ramp(int start, int step, int divisor)
+  GPUPRIM_HD Ramp(int start, int step, int divisor)
       : start_(static_cast<unsigned>(start)),
         step_(static_cast<unsigned>(step)),
         divisor_(static_cast<unsigned>(divisor)),
@@ -51,7 +52,7 @@ class Ramp {
 };
 
 /// Where each result's centre lies, `halves` half pixels further on: a pixel, and whole parts of `ratio.to` into it.
-inline Ramp centersOf(Ratio ratio, int halves) {
+GPUPRIM_HD Ramp centersOf(Ratio ratio, int halves) {
   return {static_cast<int>((std::int64_t{ratio.from} + halves * ratio.to) / 2), ratio.from, ratio.to};
 }
 
@@ -62,7 +63,7 @@ class NearestAxis {
  public:
   static constexpr int batch = 1;
 
-  NearestAxis(int srcSize, int dstSize) : centers_(centersOf({srcSize, dstSize}, 0)) {}
+  GPUPRIM_HD NearestAxis(int srcSize, int dstSize) : centers_(centersOf({srcSize, dstSize}, 0)) {}
 
   struct Taps {
     int only;
@@ -82,7 +83,7 @@ class InterpolatingAxis {
  public:
   static constexpr int batch = Count;
 
-  InterpolatingAxis(int srcSize, int dstSize) : InterpolatingAxis(Ratio(srcSize, dstSize), srcSize - 1) {}
+  GPUPRIM_HD InterpolatingAxis(int srcSize, int dstSize) : InterpolatingAxis(Ratio(srcSize, dstSize), srcSize - 1) {}
 
   struct Taps {
     int first;
@@ -106,7 +107,7 @@ class InterpolatingAxis {
   }
 
  private:
-  InterpolatingAxis(Ratio ratio, int last)
+  GPUPRIM_HD InterpolatingAxis(Ratio ratio, int last)
       : centers_(centersOf(ratio, 1)),
         last_(last),
         part_(static_cast<Real>(1.0 / ratio.to)),
@@ -126,14 +127,13 @@ class AreaAxis {
  public:
   static constexpr int batch = 2;
 
-  /// Unless the image `shrinks` or stays along both axes, OpenCV gives the second tap the weight of all later ones.
-  AreaAxis(int srcSize, int dstSize, bool shrinks)
+  GPUPRIM_HD AreaAxis(int srcSize, int dstSize)
       : ratio_(srcSize, dstSize),
         starts_(0, ratio_.from, ratio_.to),
         whole_(ratio_.from / ratio_.to),
         rest_(ratio_.from % ratio_.to),
-        taps_(lesser(whole_ + lesser(rest_, 2), shrinks ? highest<int> : 2)),
-        part_(1 / static_cast<Real>(std::bit_ceil(static_cast<unsigned>(ratio_.from)))) {}
+        taps_(whole_ + lesser(rest_, 2)),
+        part_(1 / static_cast<Real>(1U << log2Up(ratio_.from))) {}
 
   struct Taps {
     int first;
@@ -203,4 +203,3 @@ GPUPRIM_HD void forEachTap(const Axis& axis, const Visit& visit) {
 }
 
 }  // namespace gpuprim::detail
-GPUPRIM_STRICT_CALLS_END

@@ -1,10 +1,8 @@
 // The arithmetic that samplers and resizing share. Each fma is explicit, so that all kernels give the same bits.
 #pragma once
 
-#include <cmath>
 #include <gpuprim/util/array.hpp>
 #include <gpuprim/util/saturate_cast.hpp>
-#include <type_traits>
 
 namespace gpuprim::detail {
 
