@@ -40,7 +40,7 @@ function(gpuprim_add_shards target label count)
   endforeach()
 endfunction()
 
-set(folders support util core functional ptr2d block grid fft interop tune)
+set(folders support util core functional ptr2d block grid fft interop tune recipes)
 list(TRANSFORM folders APPEND "/*.cpp" OUTPUT_VARIABLE portable_patterns)
 list(TRANSFORM folders APPEND "/*.cu" OUTPUT_VARIABLE cuda_patterns)
 file(GLOB portable_sources CONFIGURE_DEPENDS ${portable_patterns})

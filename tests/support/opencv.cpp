@@ -80,6 +80,18 @@ Values median3x3(const Values& image, int bits) {
   return toValues(result);
 }
 
+Values cornerHarris(const Values& image, double k) {
+  cv::Mat result;
+  cv::cornerHarris(toMat(image, 8), result, 3, 3, k);
+  return toValues(result);
+}
+
+Values cornerMinEigenVal(const Values& image) {
+  cv::Mat result;
+  cv::cornerMinEigenVal(toMat(image, 8), result, 3);
+  return toValues(result);
+}
+
 Values resize(const Values& image, int bits, int rows, int cols, const std::string& method) {
   static const std::map<std::string, int> codes{{"NEAREST_EXACT", cv::INTER_NEAREST_EXACT},
                                                 {"LINEAR", cv::INTER_LINEAR},

@@ -18,6 +18,10 @@ Values erode(const Values& image, int bits, int rows, int cols, Border border);
 Values dilate(const Values& image, int bits, int rows, int cols, Border border);
 Values median3x3(const Values& image, int bits);
 
+// These take bytes, and use blocks of 3x3.
+Values cornerHarris(const Values& image, double k);
+Values cornerMinEigenVal(const Values& image);
+
 /// `method` is the name of a cv::INTER_ constant, such as "AREA".
 Values resize(const Values& image, int bits, int rows, int cols, const std::string& method);
 /// Bilinear, with a replicated border. `toSource` is 2x3 or 3x3.
