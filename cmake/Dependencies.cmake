@@ -67,6 +67,10 @@ if(GPUPRIM_BUILD_TESTS)
   gpuprim_require(Catch2 VERSION 3.4 CONDA catch2=3.4.0 DESCRIPTION "Catch2 3.4 or newer"
     FETCH https://github.com/catchorg/Catch2.git v3.4.0 -DCATCH_INSTALL_DOCS=OFF)
   include("${CMAKE_CURRENT_LIST_DIR}/OpenCVOracle.cmake")
+  gpuprim_find_toolkit_library(nvrtc nvrtc.h GPUPRIM_HAVE_NVRTC)
+  if(NOT GPUPRIM_HAVE_NVRTC)
+    gpuprim_report_missing(cuda-nvrtc-dev "NVRTC (part of the CUDA toolkit)")
+  endif()
 endif()
 
 if(GPUPRIM_BUILD_EXAMPLES OR GPUPRIM_BUILD_TUNER)

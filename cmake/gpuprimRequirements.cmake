@@ -13,6 +13,10 @@ else()
   target_compile_features(gpuprim::requirements INTERFACE cuda_std_20)
 endif()
 
+# The headers make a call of host-only code from a kernel an error. This does so for code before them too.
+target_compile_options(gpuprim::requirements INTERFACE
+  "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--diag-error=20011,20013,20014,20015>")
+
 block()
   # CUDA 13 moved libcu++ to a folder that only nvcc searches by itself.
   foreach(directory IN LISTS CUDAToolkit_INCLUDE_DIRS)

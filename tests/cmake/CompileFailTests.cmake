@@ -21,7 +21,11 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
 foreach(source IN LISTS sources)
   cmake_path(GET source FILENAME file)
   cmake_path(GET source EXTENSION LAST_ONLY extension)
-  add_test(NAME compile_fail.${file} COMMAND ${compile${extension}} "${source}" -o ${file}.o)
+  set(compile ${compile${extension}})
+  if(file MATCHES "^system_")
+    list(TRANSFORM compile REPLACE "^-I" "-isystem=")
+  endif()
+  add_test(NAME compile_fail.${file} COMMAND ${compile} "${source}" -o ${file}.o)
   set_tests_properties(compile_fail.${file} PROPERTIES LABELS compile_fail)
 
   file(READ "${source}" text)
@@ -29,7 +33,7 @@ foreach(source IN LISTS sources)
   list(TRANSFORM cases REPLACE ".*\\(CASE_" "")
   list(REMOVE_DUPLICATES cases)
   foreach(case IN LISTS cases)
-    add_test(NAME compile_fail.${file}.${case} COMMAND "${CMAKE_COMMAND}" "-DCOMPILE=${compile${extension}}"
+    add_test(NAME compile_fail.${file}.${case} COMMAND "${CMAKE_COMMAND}" "-DCOMPILE=${compile}"
       "-DSOURCE=${source}" -DCASE=${case} "-DOBJECT=${file}.${case}.o"
       -P "${CMAKE_CURRENT_LIST_DIR}/ExpectCompileError.cmake")
     set_tests_properties(compile_fail.${file}.${case} PROPERTIES LABELS compile_fail)

@@ -16,7 +16,7 @@ template <Source Src>
   requires Ours<Src>
 struct ReadOnly<Src> : Src {
   template <class P>
-  static constexpr bool speaks_for = std::same_as<P, ReadOnly>;
+  static constexpr bool speaks_for = (std::same_as<P, ReadOnly>);
 
   GPUPRIM_HD void store() const = delete;
 };
@@ -59,7 +59,7 @@ GPUPRIM_HD auto broadcastPtr(Src&& src, int times, int group = 1) {
 template <Readable Src>
 struct JoinedImage {
   template <class P>
-  static constexpr bool speaks_for = std::same_as<P, JoinedImage>;
+  static constexpr bool speaks_for = (std::same_as<P, JoinedImage>);
   static constexpr Reach reach = detail::reach_of<Src>;
   static constexpr std::size_t element_bytes = detail::largest_element_bytes<Src>;
 

@@ -67,7 +67,7 @@ struct PtrStepSz : GlobPtr<T> {
 
   /// Packets bypass `operator()` and `store`, so they serve only a derived type that inherits both.
   template <class P>
-  static constexpr bool speaks_for = detail::InheritsAccess<P, PtrStepSz, T>;
+  static constexpr bool speaks_for = (detail::InheritsAccess<P, PtrStepSz, T>);
 
   int rows = 0;
   int cols = 0;

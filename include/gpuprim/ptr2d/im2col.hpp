@@ -61,7 +61,7 @@ struct Im2colPtr : detail::Adaptor<Src> {
   /// The matrix of one image.
   struct Matrix {
     template <class P>
-    static constexpr bool speaks_for = std::same_as<P, Matrix>;
+    static constexpr bool speaks_for = (std::same_as<P, Matrix>);
     static constexpr Reach reach = detail::reach_of<Src>;
     // Along a row of planar patches, neighbouring threads should take neighbouring elements.
     static constexpr std::size_t element_bytes = planar ? detail::widest_access : Im2colPtr::element_bytes;

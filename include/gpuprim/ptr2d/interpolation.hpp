@@ -196,7 +196,7 @@ GPUPRIM_HD auto sampleAt(const S& sampler, const SampleBox& at) {
 template <class Self, Sampler S>
 struct Resampled : Adaptor<S> {  // NOLINT(bugprone-crtp-constructor-accessibility): some are aggregates
   template <class P>
-  static constexpr bool speaks_for = std::same_as<P, Self>;
+  static constexpr bool speaks_for = (std::same_as<P, Self>);
   static constexpr bool has_border = false;
   static constexpr bool is_ragged = false;
   // Asks for packets of one element: samples are gathered, so neighbouring threads should take neighbouring ones.

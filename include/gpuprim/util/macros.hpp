@@ -16,15 +16,17 @@
 #endif
 
 #if defined(__CUDACC_RTC__)
-#define GPUPRIM_HOST __device__
+#define GPUPRIM_OFFSET_OF(Type, member) __INTADDR__(&static_cast<Type*>(nullptr)->member)
+#define GPUPRIM_MAY_ALIAS
 #else
-/// Marks a function that only the host calls, in a header that NVRTC reads: it refuses any host function.
-#define GPUPRIM_HOST
+#define GPUPRIM_OFFSET_OF offsetof
+#define GPUPRIM_MAY_ALIAS [[gnu::may_alias]]
 #endif
 
 /// As std::forward, without a template instance for each type.
 #define GPUPRIM_FORWARD(name) static_cast<decltype(name)&&>(name)
 
+#define GPUPRIM_HOST
 #define GPUPRIM_STRICT_CALLS_BEGIN
 #define GPUPRIM_STRICT_CALLS_END
 

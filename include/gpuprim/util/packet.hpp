@@ -11,7 +11,7 @@ namespace detail {
 inline constexpr int widest_access = 16;
 
 template <int Bytes>
-struct alignas(Bytes) [[gnu::may_alias]] Word {
+struct alignas(Bytes) GPUPRIM_MAY_ALIAS Word {
   using Unit = std::conditional_t<Bytes == 1, std::uint8_t, std::conditional_t<Bytes == 2, std::uint16_t, unsigned>>;
   Unit units[Bytes / sizeof(Unit)];
 };

@@ -1,5 +1,9 @@
 // Pixels as 1 to 4 channels of a scalar: CUDA's vector types, complex numbers, and any struct of x, y, z, w.
 #pragma once
+#if defined(__NVCC__) && !defined(__CUDACC_RTC__)
+// Not a system header, for the reason in functional/detail/call.hpp.
+# 6 __FILE__
+#endif
 
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
@@ -54,9 +58,9 @@ concept ChannelAt = std::same_as<Member, decltype(T::x)> && (Offset == Index * s
 template <class T>
 concept VectorLike =
     Scalar<decltype(T::x)> && (sizeof(T) == named_members<T> * sizeof(T::x)) && std::is_standard_layout_v<T> &&
-    (named_members<T> < 2 || ChannelAt<T, decltype(T::y), __builtin_offsetof(T, y), 1>) &&
-    (named_members<T> < 3 || ChannelAt<T, decltype(T::z), __builtin_offsetof(T, z), 2>) &&
-    (named_members<T> < 4 || ChannelAt<T, decltype(T::w), __builtin_offsetof(T, w), 3>);
+    (named_members<T> < 2 || ChannelAt<T, decltype(T::y), GPUPRIM_OFFSET_OF(T, y), 1>) &&
+    (named_members<T> < 3 || ChannelAt<T, decltype(T::z), GPUPRIM_OFFSET_OF(T, z), 2>) &&
+    (named_members<T> < 4 || ChannelAt<T, decltype(T::w), GPUPRIM_OFFSET_OF(T, w), 3>);
 
 static_assert(VectorLike<float3>, "gpuprim: this compiler cannot tell where the members of a pixel lie");
 

@@ -80,3 +80,13 @@ template <decltype(sizeof(0)) Index, class... Ts>
 struct std::tuple_element<Index, gpuprim::Zipped<Ts...>> {
   using type = decltype(gpuprim::detail::typeOfField<Index, Ts...>());
 };
+
+#if defined(__CUDACC_RTC__)  // which lacks the standard library's forms for const
+template <class... Ts>
+struct std::tuple_size<const gpuprim::Zipped<Ts...>> : tuple_size<gpuprim::Zipped<Ts...>> {};
+
+template <decltype(sizeof(0)) Index, class... Ts>
+struct std::tuple_element<Index, const gpuprim::Zipped<Ts...>> {
+  using type = const decltype(gpuprim::detail::typeOfField<Index, Ts...>());
+};
+#endif

@@ -9,7 +9,7 @@ namespace gpuprim::detail {
 template <Images P>
 struct Quads : Adaptor<P> {
   template <class Self>
-  static constexpr bool speaks_for = std::same_as<Self, Quads>;
+  static constexpr bool speaks_for = (std::same_as<Self, Quads>);
   static constexpr bool has_border = false;
   static constexpr std::size_t element_bytes = 2 * largest_element_bytes<P>;
 

@@ -72,7 +72,7 @@ using PointwisePtr = Pointwise<Operation, std::index_sequence_for<Inputs...>, In
 template <class Operation, std::size_t... I, Images... Inputs>
 struct Pointwise<Operation, std::index_sequence<I...>, Inputs...> : detail::Adaptor<Inputs...> {
   template <class P>
-  static constexpr bool speaks_for = std::same_as<P, Pointwise>;
+  static constexpr bool speaks_for = (std::same_as<P, Pointwise>);
   static constexpr Reach reach = detail::commonReach(detail::reach_of<Operation>, detail::reach_of<Inputs>...);
   static constexpr bool takes_depth = true;
   static constexpr bool converts_color = detail::ConvertsColor<Operation> || (detail::ConvertsColor<Inputs> || ...);

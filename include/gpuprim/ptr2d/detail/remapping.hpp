@@ -12,7 +12,7 @@ namespace gpuprim::detail {
 template <class Self, Readable Src>
 struct Gathering : Adaptor<Src> {
   template <class P>
-  static constexpr bool speaks_for = std::same_as<P, Self>;
+  static constexpr bool speaks_for = (std::same_as<P, Self>);
   static constexpr bool has_border = false;
 
   Src inner;
