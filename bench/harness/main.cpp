@@ -90,9 +90,10 @@ int run(int argc, char** argv) {
   benchmark::AddCustomContext("gpu", device.name);
   Arena arena;
   std::list<Row> table;
-  for (const auto& workloads : {transposeWorkloads(), filterWorkloads(), neighborhoodWorkloads(), reduceWorkloads(),
-                                integralWorkloads(), resizeWorkloads(), icfWorkloads(), im2colWorkloads(),
-                                warpWorkloads(), histogramWorkloads(), preprocessWorkloads(), kcfWorkloads()}) {
+  for (const auto& workloads :
+       {transposeWorkloads(), filterWorkloads(), neighborhoodWorkloads(), reduceWorkloads(), integralWorkloads(),
+        resizeWorkloads(), icfWorkloads(), im2colWorkloads(), warpWorkloads(), videoWorkloads(), histogramWorkloads(),
+        preprocessWorkloads(), kcfWorkloads()}) {
     for (const Workload& workload : workloads) addRow(arena, table.emplace_back(Row{workload}));
   }
   if (benchmark::RunSpecifiedBenchmarks() == 0) return 1;

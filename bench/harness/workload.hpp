@@ -94,6 +94,7 @@ std::vector<Workload> resizeWorkloads();
 std::vector<Workload> icfWorkloads();
 std::vector<Workload> im2colWorkloads();
 std::vector<Workload> warpWorkloads();
+std::vector<Workload> videoWorkloads();
 std::vector<Workload> histogramWorkloads();
 std::vector<Workload> preprocessWorkloads();
 std::vector<Workload> kcfWorkloads();

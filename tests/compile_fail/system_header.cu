@@ -9,7 +9,7 @@ inline float helper(float value) { return value; }
 struct Functor {
 #if defined(CASE_clamp)  // expect: calling a constexpr __host__ function
   GPUPRIM_HD float operator()(float value) const { return std::clamp(value, 0.F, 1.F); }
-#elif defined(CASE_helper)  // expect: calling a __host__ function
+#elif defined(CASE_helper)   // expect: calling a __host__ function
   GPUPRIM_HD float operator()(float value) const { return helper(value); }
 #elif defined(CASE_functor)  // expect: calling a __host__ function
   float operator()(float value) const { return value; }

@@ -4,7 +4,9 @@
 #include <gpuprim/functional/math.hpp>
 #include <gpuprim/grid/copy.hpp>
 #include <gpuprim/grid/im2col.hpp>
+#include <gpuprim/grid/nv12.hpp>
 #include <gpuprim/grid/transpose.hpp>
+#include <gpuprim/ptr2d/channels.hpp>
 #include <gpuprim/ptr2d/zip.hpp>
 
 #include "catalog/entry.hpp"
@@ -52,6 +54,23 @@ struct Transpose : Entry<T> {
   template <class... Policy>
   void call(const auto& src, auto& dst, const auto& exec) const {
     gridTranspose<Policy...>(src, dst, exec);
+  }
+};
+
+/// The even part of the source, as luma above U and V side by side.
+struct ToNv12 : Entry<uchar3> {
+  static constexpr const char* name = "to-nv12";
+  using Result = uchar;
+  using Trait = ToNv12Tuning<uchar3>;
+  using Candidates = PolicyGrid<CopyPolicy, Choices<128, 512>, Choices<1, 2>>;
+
+  static Size resultSize(Size src) { return {src.rows / 2 * 3, src.cols / 2 * 2}; }
+
+  template <class... Policy>
+  void call(const auto& src, auto& dst, const auto& exec) const {
+    const Rect luma{0, 0, src.cols / 2 * 2, src.rows / 2 * 2};
+    const auto chroma = [&](int i) { return dst.roi({i * (src.cols / 2), luma.height, src.cols / 2, src.rows / 2}); };
+    gridToNv12<Policy...>(src.roi(luma), dst.roi(luma), splitPtr(chroma(0), chroma(1)), Yuv::bt709, exec);
   }
 };
 
@@ -113,6 +132,7 @@ void moves(const auto& visit) {
     visit(Fill<T>{});
     visit(Transform<T>{});
   }
+  if constexpr (std::same_as<T, uchar3>) visit(ToNv12{});
   if constexpr (Scalar<T>) {
     visit(Im2col<T>{});
     visit(std::conditional_t<For == Purpose::conformance, Col2imOfRow<T>, Col2im<T>>{});
