@@ -40,6 +40,10 @@ enum class Access { aligned, unaligned, single };
 template <Images... Ps>
 inline constexpr bool has_narrow_elements = ((element_bytes_of<ItemOf<Ps>> % 4 != 0) || ...);
 
+/// Images that only move values. What they need is known, unlike what a user's functor does.
+template <class... Ps>
+concept OnlyMemory = (Pitched<ItemOf<Ps>> && ...);
+
 /// One way to move runs of N elements.
 template <int N, Access A>
 struct Runs {
@@ -130,11 +134,13 @@ class RunWalk {
     GPUPRIM_NO_UNROLL
     for (Position next = first_; next.y < bottom(); endRound()) {
       Array<Position, InFlight> at;
-      const auto loaded = loadAll<InFlight>([&](int i) {
+      Array<Packet<ValueOf<Src>, Way::length>, InFlight> loaded;
+      GPUPRIM_UNROLL
+      for (int i = 0; i < InFlight; ++i) {
         at[i] = next;
+        loaded[i] = Way::load(src, lesser(next.y, bottom() - 1), next.x);
         next = after(next);
-        return Way::load(src, lesser(at[i].y, bottom() - 1), at[i].x);
-      });
+      }
       GPUPRIM_UNROLL
       for (int i = 0; i < InFlight; ++i) {
         use(loaded[i], Position{lesser(at[i].y, bottom() - 1), at[i].x}, at[i].y < bottom());
@@ -174,7 +180,7 @@ GPUPRIM_HD void storeClipped(const Dst& dst, int y, int x, const Packet<Value, N
 
 /// Chooses once how to read runs of N from column `x`, and calls `work(runs)`. Then `runs.load(src, y, x)` is a Packet,
 /// in which elements past the end of the row repeat its last. Pass false for `aligned` to use it on other images too.
-template <int N, Source Src, class Work>
+template <int N, bool Unaligned = true, Source Src, class Work>
 GPUPRIM_HD void readColumn(const Src& src, [[maybe_unused]] int x, const Work& work,
                            [[maybe_unused]] bool aligned = true) {
   if constexpr (N > 1) {
@@ -183,7 +189,8 @@ GPUPRIM_HD void readColumn(const Src& src, [[maybe_unused]] int x, const Work& w
       work(runs);
       return true;
     };
-    if (detail::tryPackets<N, Src>(aligned && detail::packetsAligned<N>(src), ifInside)) return;
+    aligned = aligned && detail::packetsAligned<N>(src);
+    if ((Unaligned || aligned) && detail::tryPackets<N, Src>(aligned, ifInside)) return;
   }
   work(detail::Runs<N, detail::Access::single>{});
 }
@@ -219,7 +226,8 @@ GPUPRIM_HD void writeValue(const Dst& dst, int y, int x, const Value& value) {
   if (detail::inRange(y, dst.rows) && detail::inRange(x, dst.cols)) detail::store(dst, y, x, value);
 }
 
-/// `lanes` threads read `rect`, which lies inside the image. Calls `use(y, x, value)` for the share of `lane`.
+/// `lanes` threads, at most 2^20, read `rect`, which lies inside the image. Calls `use(y, x, value)` for the share of
+/// `lane`.
 template <int InFlight = 4, Source Src, class Use>
 GPUPRIM_HD void forEachValue(const Src& src, Rect rect, int lane, int lanes, const Use& use) {
   detail::forEachPart<detail::packet_length<detail::element_bytes_of<Src>>>(src, rect, [&](auto runs, Rect part) {

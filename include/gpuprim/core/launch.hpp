@@ -114,7 +114,8 @@ void runOn(const Host& executor, const char* function, const Body& body, TileOrd
 #if defined(__CUDACC__)
 
 template <Launchable Body>
-__global__ void __launch_bounds__(Body::threads) runTiles(const __grid_constant__ Body body, const TileOrder tiles) {
+__global__ void __launch_bounds__(Body::threads, residentBlocks<Body>())
+    runTiles(const __grid_constant__ Body body, const TileOrder tiles) {
   extern __shared__ __align__(128) unsigned char gpuprimSharedMemory[];
   const ThreadBlock<Body::threads> block{tiles[static_cast<int>(blockIdx.x)], {static_cast<int>(threadIdx.x)}};
   if constexpr (!requires { requires Body::awaits_predecessor; }) awaitPredecessor<Body>();

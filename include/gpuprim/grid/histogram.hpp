@@ -30,7 +30,7 @@ concept CountsInPlace = (InMemory<Dst> || is_strided_batch<Dst>) && AtomicIntege
 template <class Policy, Readable Src, CountsInPlace Dst, Executor Exec>
 void countInto(const char* function, const Src& src, const Dst& counts, const EvenBins& bins, const Exec& executor) {
   using Body = HistogramTile<Policy, Src, Dst>;
-  const PixelShares<Policy, Src> shares(extentOf(src));
+  const PixelShares<Policy, Src> shares(function, extentOf(src));
   const bool wide = bins.count() > Body::most_bins;
   if (wide || shares.parts() > 1) launch(function, ClearTile<Dst>{counts}, executor);
   if (wide) return launch(function, WideHistogramTile<Policy, Src, Dst>{src, counts, bins, shares}, executor);

@@ -64,7 +64,8 @@ GPUPRIM_HD constexpr bool inRange(int index, int size) {
   return static_cast<unsigned>(index) < static_cast<unsigned>(size);
 }
 
-/// `value / divisor` for operands in [0, 2^16], in a fifth of the instructions of the GPU's integer division.
+/// `value / divisor` for operands in [0, 2^20], or any larger divisor, in a fifth of the instructions of the GPU's
+/// integer division.
 GPUPRIM_HD int divideSmall(int value, int divisor) {
 #if defined(__CUDA_ARCH__)
   return __float2int_rz(__fdividef(static_cast<float>(value) + 0.5F, static_cast<float>(divisor)));

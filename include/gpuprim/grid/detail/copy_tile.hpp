@@ -29,7 +29,6 @@ class CopyTile {
         const auto inPackets = [&](auto runs) {
           if (runs.end(cols) <= runs.begin) return false;
           copyPackets(runs, src, dst, share, cols, thread);
-          if (runs.end(cols) != cols) copyRowEnds(runs, src, dst, share, cols, thread);
           return true;
         };
         if (tryPackets<length, Src, Dst>(packetsAligned<length>(src) && packetsAligned<length>(dst), inPackets)) return;
@@ -46,7 +45,7 @@ class CopyTile {
   using Share = typename Bands<threads * per_thread>::Share;
 
   template <class Way, Source In, Images Out>
-  GPUPRIM_HD static void copyPackets(Way /*runs*/, const In& src, const Out& dst, const Share& share, int cols,
+  GPUPRIM_HD static void copyPackets(Way runs, const In& src, const Out& dst, const Share& share, int cols,
                                      int thread) {
     const auto placeOf = [&](int i) { return share[lesser(thread + i * threads, share.count - 1)]; };
     const auto nearest = [&](int x) {
@@ -54,6 +53,7 @@ class CopyTile {
     };
     const auto loaded =
         loadAll<per_thread>([&](int i) { return Way::load(src, placeOf(i).y, nearest(placeOf(i).x * length)); });
+    if (Way::end(cols) != cols) copyRowEnds(runs, src, dst, share, cols, thread);
     GPUPRIM_UNROLL
     for (int i = 0; i < per_thread; ++i) {
       const int x = placeOf(i).x * length;

@@ -6,7 +6,6 @@
 #include <gpuprim/block/runs.hpp>
 #include <gpuprim/core/launch.hpp>
 #include <gpuprim/grid/detail/check.hpp>
-#include <gpuprim/grid/detail/shares.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
 
 GPUPRIM_STRICT_CALLS_BEGIN
@@ -38,21 +37,28 @@ class EvenBins {
   double perWidth_;
 };
 
-/// Shares the pixels of each image among blocks.
+/// Deals the runs of each image out to the threads of `parts()` blocks.
 template <class Policy, Readable Src>
 class PixelShares {
  public:
-  explicit PixelShares(Extent extent)
-      : shares_(greater(extent.rows, 1), greater(extent.cols, 1), length, threads * in_flight, mostParts(extent), 0) {}
+  /// A packet for each thread, until the GPU is full. And enough parts that none overflows a 32-bit count.
+  PixelShares(const char* function, Extent extent) {
+    const std::int64_t pixels = std::int64_t{extent.rows} * extent.cols;
+    if (pixels >> 40 != 0)
+      refuse(function, "src is ", extent.rows, "x", extent.cols, ", but must have under 2^40 pixels");
+    const auto useful = divideUp<std::int64_t>(pixels, threads * length);
+    parts_ = static_cast<int>(
+        greater(lesser<std::int64_t>(useful, enough_threads / threads / extent.count), (pixels >> 30) + 1));
+  }
 
-  GPUPRIM_HD int parts() const { return shares_.parts().divisor(); }
+  GPUPRIM_HD int parts() const { return parts_; }
 
   /// Asks for what a thread loads first. Finding an image in a strided batch reads no memory.
   GPUPRIM_HD void prefetchFor(const Src& src, TileIndex block, int thread) const {
-    if constexpr (Pitched<ItemOf<Src>> && (!Batch<Src> || is_strided_batch<Src>)) {
-      const Rect tile = shares_.tileAt(block.x, {0, 0, alignDown(int{src.cols}, length), src.rows});
-      if (tile.width <= 0) return;
-      const RunWalk walk(Runs<length, Access::aligned>{}, tile, thread, threads);
+    if constexpr (!Batch<Src> || is_strided_batch<Src>) {
+      if (src.cols < length) return;
+      const RunWalk walk(Runs<length, Access::aligned>{}, {0, 0, alignDown(int{src.cols}, length), src.rows},
+                         block.x * threads + thread, parts_ * threads);
       walk.template prefetchFrom<in_flight>(itemOf(src, block.item));
     }
   }
@@ -61,23 +67,14 @@ class PixelShares {
   template <class Use>
   GPUPRIM_HD void forEach(const Src& src, TileIndex block, int thread, const Use& use) const {
     const auto& image = itemOf(src, block.item);
-    shares_.forEachTile(block.x, {0, 0, image.cols, image.rows}, [&](Rect tile) {
-      forEachValue<in_flight>(image, tile, thread, threads,
-                              [&](int, int, const auto& value) { weigh(value, true, use); });
-    });
+    forEachValue<in_flight>(image, {0, 0, image.cols, image.rows}, block.x * threads + thread, parts_ * threads,
+                            [&](int /*y*/, int /*x*/, const auto& value) { weigh(value, true, use); });
   }
 
  private:
   static constexpr int threads = Policy::threads;
   static constexpr int in_flight = Policy::packets_per_thread;
   static constexpr int length = packet_length<largest_element_bytes<Src>>;
-
-  /// A packet for each thread, until the GPU is full. And enough parts that none overflows a 32-bit count.
-  static std::int64_t mostParts(Extent extent) {
-    const std::int64_t pixels = std::int64_t{extent.rows} * extent.cols;
-    const auto useful = divideUp<std::int64_t>(pixels, threads * length);
-    return greater(lesser<std::int64_t>(useful, enough_threads / threads / extent.count), (pixels >> 30) + 1);
-  }
 
   template <class Value, class Use>
   GPUPRIM_HD static void weigh(const Value& value, bool selected, const Use& use) {
@@ -88,7 +85,7 @@ class PixelShares {
     }
   }
 
-  Shares shares_;
+  int parts_;
 };
 
 /// Counts in shared memory. One part stores its counts; several add theirs to a `dst` of zeros. Each lane of a warp has
@@ -102,6 +99,7 @@ class HistogramTile {
  public:
   static constexpr int threads = Policy::threads;
   static constexpr bool awaits_predecessor = true;
+  static constexpr int registers = OnlyMemory<Src> && Policy::packets_per_thread <= 4 ? 32 : 0;
   static constexpr int most_bins = most_counters / 2;
   using Shared = SharedBytes;
 

@@ -67,7 +67,7 @@ template <int Bands, int Rows, Source In>
 GPUPRIM_HD Array<LoadedBand<In, Rows>, Bands> loadBands(const In& image, int top, int x, int count = Bands) {
   Array<LoadedBand<In, Rows>, Bands> loaded{};
   if (x >= image.cols || top >= image.rows) return loaded;
-  readColumn<integral_thread_cols>(image, x, [&](auto runs) {
+  readColumn<integral_thread_cols, false>(image, x, [&](auto runs) {
     GPUPRIM_UNROLL
     for (int i = 0; i < Bands * Rows; ++i) {
       if (i / Rows < count) loaded[i / Rows][i % Rows] = runs.load(image, lesser(top + i, image.rows - 1), x);
@@ -191,6 +191,7 @@ template <class Policy, Pixel Sum, Readable Src, Images Dst>
 struct IntegralTile {
   static constexpr int threads = Policy::threads;
 
+  static constexpr int registers = OnlyMemory<Src, Dst> && sizeof(Sum) * Policy::band_rows <= 36 ? 128 : 0;
   using RowSums = Array<WrappingOf<Sum>, Policy::band_rows>;
 
   struct alignas(widest_access) Shared {

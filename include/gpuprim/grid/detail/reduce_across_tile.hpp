@@ -25,6 +25,7 @@ class ReduceAcrossTile {
   /// Wide elements and states have enough bytes in flight, and need enough registers, one at a time.
   static constexpr int length = largest_element_bytes<Src> <= 4 && sizeof(State) <= 8 ? 4 : 1;
   static constexpr int threads = lanes * slices;
+  static constexpr int registers = OnlyMemory<Src> && length > 1 && in_flight == 8 ? 64 : 0;
   static constexpr bool precedes_small_launch = requires { Accumulator::has_second_pass; };
   using Shared = Array<Array<State, threads>, length>;
   static_assert(sizeof(Shared) <= max_shared_bytes,

@@ -41,14 +41,14 @@ ReducePlan planReduction(const char* function, int images, int areasPerImage, in
   const auto teamThreads =
       alone ? 1U : std::bit_ceil(static_cast<unsigned>(clamp<std::int64_t>(threadsWanted, warp_size, Policy::threads)));
 
+  const auto mostParts = static_cast<int>(mayCut ? greater<std::int64_t>(enough_teams / areas, 1) : 1);
   const int roundRuns = static_cast<int>(teamThreads) * Policy::packets_per_thread;
   return {.areas = static_cast<int>(areas),
           .areaRows = areaRows,
           .areasPerImage = FastDivisor(areasPerImage),
           .teamThreads = static_cast<int>(teamThreads),
           .teamShift = std::countr_zero(teamThreads),
-          .shares = {rows, greater(cols, 1), PacketLength, roundRuns, mayCut ? enough_teams / areas : 1,
-                     rounds_worth_a_launch}};
+          .shares = {rows, greater(cols, 1), PacketLength, roundRuns, mostParts, rounds_worth_a_launch}};
 }
 
 template <Readable Src>
@@ -120,7 +120,7 @@ struct ReduceTile {
     const Division area = plan.areasPerImage.divide(part.quotient);
     const auto& image = itemOf(src, area.quotient);
     const Rect whole{0, area.remainder, image.cols, lesser(plan.areaRows, image.rows - area.remainder)};
-    plan.shares.forEachTile(part.remainder, whole, [&](Rect tile) {
+    plan.shares.template forEachTile<reduce_packet_length<Src>>(part.remainder, whole, [&](Rect tile) {
       forEachPart<reduce_packet_length<Src>>(image, tile, [&](auto runs, Rect rect) {
         addRuns(tally, image, RunWalk(runs, rect, lane, plan.teamThreads));
       });

@@ -14,6 +14,7 @@ struct TransposeTile {
   using Shared = SharedBytes;
   static constexpr int tile = Policy::tile_dim;
   static constexpr int threads = tile * Policy::block_dim_y;
+  static constexpr int registers = !OnlyMemory<Src, Dst> || sizeof(T) > 4 ? 0 : sizeof(T) % 2 == 1 ? 32 : 40;
   static constexpr int granule = lesser(lowestBit(tile), widest_access);
   /// The elements in one stored packet.
   static constexpr int length =
