@@ -17,6 +17,16 @@ GPUPRIM_HD void forEachColumn(int thread, int width, const Work& work) {
   }
 }
 
+/// The indices from `start`, `count` of them, leaving out `gap` after the first `before`.
+struct Around {
+  int start;
+  int count;
+  int before = 0;
+  int gap = 0;
+
+  GPUPRIM_HD int operator[](int i) const { return start + i + (i >= before ? gap : 0); }
+};
+
 /// What a block stages: `rows` rows from `y`; `cols` columns from `x`, with `left` more before and `right` after them.
 struct StagedArea {
   int x;
@@ -38,25 +48,21 @@ struct Stager {
   GPUPRIM_HD void run(int thread) const {
     const Rect all{-area.left, 0, area.left + area.cols + area.right, area.rows};
     Rect core{all.x, 0, 0, 0};
-    const auto copyCore = [&](auto runs) {
-      if constexpr (copies_bytes && runs.access == Access::aligned) {
-        if (isInterior<runs.length>()) return copyInterior<runs.length>(thread), true;
-        core = copyWords(runs, thread);
-      } else if constexpr (runs.access == Access::aligned) {
-        core = copyPackets(runs, thread);
-      } else {
-        core = copyPackets(Runs<lesser(length, store_length<element_bytes_of<Src>>), runs.access>{}, thread);
-      }
-      return false;
-    };
-    // Rows at any alignment still move in words, if every element is made of whole ones.
-    if constexpr (copies_bytes && length > 1 && word_of<1> >= 4) {
-      if (packetsAligned<length>(src) ? copyCore(Runs<length, Access::aligned>{})
-                                      : tryPackets<1, Src>(packetsAligned<1>(src), copyCore)) {
-        return;
-      }
-    } else if (tryPackets<length, Src>(packetsAligned<length>(src), copyCore)) {
-      return;
+    const bool aligned = packetsAligned<length>(src);
+    if (copies_bytes && aligned) {
+      if (copyBytes<length>(thread, core)) return;
+    } else if constexpr (copies_bytes && length > 1 && word_of<1> >= 4) {
+      // Rows at any alignment still move in words, if every element is made of whole ones.
+      if (packetsAligned<1>(src) && copyBytes<1>(thread, core)) return;
+    } else {
+      tryPackets<length, Src>(!copies_bytes && aligned, [&](auto runs) {
+        if constexpr (runs.access == Access::unaligned) {
+          core = copyPackets(Runs<lesser(length, store_length<element_bytes_of<Src>>), runs.access>{}, thread);
+        } else if constexpr (!copies_bytes) {
+          core = copyPackets(runs, thread);
+        }
+        return true;
+      });
     }
     if (core.width != all.width || core.height != all.height) copyFrame(thread, all, core);
     if constexpr (copies_bytes) awaitCopies();
@@ -88,11 +94,19 @@ struct Stager {
 
   GPUPRIM_HD int usualRows() const { return Shape::rows > 0 ? Shape::rows : area.rows; }
 
+  /// Copies memory as it is. Returns whether that was all of the area, and else says which `core` it was.
   template <int Length>
-  GPUPRIM_HD bool isInterior() const {
-    return Shape::cols > 0 && area.cols == Shape::cols && area.rows == usualRows() && area.x >= area.left &&
-           area.y >= 0 && area.x + Shape::cols + greater(area.right, 0) <= alignDown(int{src.cols}, Length) &&
-           area.y + area.rows <= src.rows;
+  GPUPRIM_HD bool copyBytes([[maybe_unused]] int thread, [[maybe_unused]] Rect& core) const {
+    if constexpr (copies_bytes) {
+      if (Shape::cols > 0 && area.cols == Shape::cols && area.rows == usualRows() && area.x >= area.left &&
+          area.y >= 0 && area.x + Shape::cols + greater(area.right, 0) <= alignDown(int{src.cols}, Length) &&
+          area.y + area.rows <= src.rows) {
+        copyInterior<Length>(thread);
+        return true;
+      }
+      core = copyWords(Runs<Length, Access::aligned>{}, thread);
+    }
+    return false;
   }
 
   /// The common case, a whole tile inside the image, in straight-line code: its own columns, then its halo.
@@ -174,16 +188,14 @@ struct Stager {
   GPUPRIM_HD void copyFrame(int thread, Rect all, Rect core) const {
     GPUPRIM_NO_UNROLL
     for (int pass = 0; pass < 2; ++pass) {
-      const bool beside = pass != 0;
-      const int rows = beside ? core.height : all.height - core.height;
-      const int cols = beside ? all.width - core.width : all.width;
-      if (rows == 0 || cols == 0) continue;
-      const auto rowOf = [&](int i) { return beside ? core.y + i : i + (i >= core.y ? core.height : 0); };
-      forEachColumn<Threads>(thread, cols, [&](int column, int firstRow, int rowStep) {
-        const int x = all.x + column + (beside && all.x + column >= core.x ? core.width : 0);
+      const Around ys = pass != 0 ? Around{core.y, core.height} : Around{0, all.height - core.height, core.y, core.height};
+      const Around xs = pass != 0 ? Around{all.x, all.width - core.width, core.x - all.x, core.width} : Around{all.x, all.width};
+      if (ys.count == 0 || xs.count == 0) continue;
+      forEachColumn<Threads>(thread, xs.count, [&](int column, int firstRow, int rowStep) {
+        const int x = xs[column];
         forEachLoaded<(size <= 4 ? 4 : 2)>(
-            firstRow, rowStep, rows, [&](int i) { return Singles::load(src, area.y + rowOf(i), area.x + x); },
-            [&](int i, const auto& element) { dst.storePacket(rowOf(i), x, element); });
+            firstRow, rowStep, ys.count, [&](int i) { return Singles::load(src, area.y + ys[i], area.x + x); },
+            [&](int i, const auto& element) { dst.storePacket(ys[i], x, element); });
       });
     }
   }

@@ -14,7 +14,6 @@ struct TransposeTile {
   using Shared = SharedBytes;
   static constexpr int tile = Policy::tile_dim;
   static constexpr int threads = tile * Policy::block_dim_y;
-  static constexpr int registers = !OnlyMemory<Src, Dst> || sizeof(T) > 4 ? 0 : sizeof(T) % 2 == 1 ? 32 : 40;
   static constexpr int granule = lesser(lowestBit(tile), widest_access);
   /// The elements in one stored packet.
   static constexpr int length =
@@ -109,8 +108,7 @@ struct TransposeTile {
       if (row >= region.height) continue;
       const auto run =
           makePacket<length>([&](int i) { return staged.from(row, column).template loadPacket<1>(i, 0)[0]; });
-      writeColumn<length>(out, region.y + row, region.y + region.height,
-                          [&](const auto& write) { write(region.x + column, run); });
+      storeClipped(out, region.x + column, region.y + row, run, region.y + region.height);
     }
   }
 
