@@ -47,10 +47,6 @@ namespace detail {
 template <class Body>
 concept HasShared = requires { typename Body::Shared; };
 
-/// A shape that is known when compiling gets straight-line code.
-template <class Body>
-concept HasFixedShape = requires { typename std::integral_constant<int, Body::shape().rows>; };
-
 template <TileBody Body, Readable Src, Images Dst>
 class StagedBody {
  public:
@@ -83,7 +79,7 @@ class StagedBody {
 
   GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& shared) const {
     const auto& dst = itemOf(dst_, block.item);
-    const Tile<T> tile = stage(block, shared.data() + own_bytes);
+    const Tile<T> tile = stageTile<TileStage<T>>(block, shared.data() + own_bytes, src_, shape_);
     if (tile.rows == 0) return;
     if constexpr (HasShared<Body>) {
       detail::invoke(body_, block, tile, ClippedSink(dst), *reinterpret_cast<typename Body::Shared*>(shared.data()));
@@ -97,18 +93,6 @@ class StagedBody {
   static constexpr int own_bytes = [] {
     if constexpr (HasShared<Body>) return alignUp(int{sizeof(typename Body::Shared)}, sector_bytes);
     return 0;
-  }();
-
-  GPUPRIM_HD Tile<T> stage(const ThreadBlock<threads>& block, std::byte* memory) const {
-    using Staging = TileStage<T, fixed_shape.cols, fixed_shape.rows + 2 * fixed_shape.halo>;
-    return stageTile<Staging>(
-        block, memory, src_,
-        HasFixedShape<Body> ? TileShape{fixed_shape.rows, fixed_shape.cols, fixed_shape.halo} : shape_);
-  }
-
-  static constexpr TileShape fixed_shape = [] {
-    if constexpr (HasFixedShape<Body>) return Body::shape();
-    return TileShape{};
   }();
 
   Body body_;

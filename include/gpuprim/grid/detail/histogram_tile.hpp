@@ -99,7 +99,6 @@ class HistogramTile {
  public:
   static constexpr int threads = Policy::threads;
   static constexpr bool awaits_predecessor = true;
-  static constexpr int registers = OnlyMemory<Src> && Policy::packets_per_thread <= 4 ? 32 : 0;
   static constexpr int most_bins = most_counters / 2;
   using Shared = SharedBytes;
 
