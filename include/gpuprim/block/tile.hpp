@@ -74,6 +74,9 @@ struct Tile : SharedTile<T> {
   /// Where its (0, 0) lies in the image.
   int top;
   int left;
+
+  GPUPRIM_HD Tile(int rowCount, int colCount, void* corner, int pitch, int y, int x)
+      : SharedTile<T>(rowCount, colCount, corner, {pitch}), top(y), left(x) {}
 };
 
 namespace detail {
@@ -125,14 +128,13 @@ GPUPRIM_HD Tile<ValueOf<Src>> stageTile(const ThreadBlock<Threads>& block, std::
   const auto& src = itemOf(images, block.item);
   const int top = block.y * shape.rows;
   const int left = block.x * shape.cols;
-  const int rows = lesser(shape.rows, src.rows - top);
   const int cols = lesser(shape.cols, src.cols - left);
-  if (rows <= 0 || cols <= 0) return {{0, 0, memory}, top, left};
+  const int rows = cols > 0 ? clamp(src.rows - top, 0, shape.rows) : 0;
   const StagedArea area{left, top - shape.halo, cols, rows + 2 * shape.halo, shape.halo, shape.halo};
   const int pitch = tilePitch<ValueOf<Src>>(shape);
   const auto padded = Staging::tileFor(area, memory, pitch);
-  block.phase([&](int thread) { Staging::template copy<Threads>(src, area, padded, thread); });
-  return {{rows, cols, padded.bytesAt(shape.halo, 0), {pitch}}, top, left};
+  if (rows > 0) block.phase([&](int thread) { Staging::template copy<Threads>(src, area, padded, thread); });
+  return {rows, greater(cols, 0), padded.bytesAt(shape.halo, 0), pitch, top, left};
 }
 
 }  // namespace detail
