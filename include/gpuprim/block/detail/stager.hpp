@@ -188,8 +188,10 @@ struct Stager {
   GPUPRIM_HD void copyFrame(int thread, Rect all, Rect core) const {
     GPUPRIM_NO_UNROLL
     for (int pass = 0; pass < 2; ++pass) {
-      const Around ys = pass != 0 ? Around{core.y, core.height} : Around{0, all.height - core.height, core.y, core.height};
-      const Around xs = pass != 0 ? Around{all.x, all.width - core.width, core.x - all.x, core.width} : Around{all.x, all.width};
+      const Around ys =
+          pass != 0 ? Around{core.y, core.height} : Around{0, all.height - core.height, core.y, core.height};
+      const Around xs =
+          pass != 0 ? Around{all.x, all.width - core.width, core.x - all.x, core.width} : Around{all.x, all.width};
       if (ys.count == 0 || xs.count == 0) continue;
       forEachColumn<Threads>(thread, xs.count, [&](int column, int firstRow, int rowStep) {
         const int x = xs[column];

@@ -63,12 +63,23 @@ class PixelShares {
     }
   }
 
-  /// Calls `use(value, weight)` for one thread of one block. The weight is 1, or 0 for a value that is masked out.
+  /// Calls `use(value, weight)` for one thread of one block. The weight is 1, or 0 for a value that does not count:
+  /// a branch would make the loads wait for each other.
   template <class Use>
   GPUPRIM_HD void forEach(const Src& src, TileIndex block, int thread, const Use& use) const {
     const auto& image = itemOf(src, block.item);
-    forEachValue<in_flight>(image, {0, 0, image.cols, image.rows}, block.x * threads + thread, parts_ * threads,
-                            [&](int /*y*/, int /*x*/, const auto& value) { weigh(value, true, use); });
+    forEachPart<length>(image, {0, 0, image.cols, image.rows}, [&](auto runs, Rect part) {
+      const auto useRun = [&](const auto& run, Position /*at*/, bool fresh) {
+        GPUPRIM_UNROLL
+        for (int i = 0; i < decltype(runs)::length; ++i) weigh(run[i], fresh, use);
+      };
+      const RunWalk walk(runs, part, block.x * threads + thread, parts_ * threads);
+      if constexpr (decltype(runs)::length > 1) {  // A small image has one run for each thread.
+        if (std::int64_t{part.width / length} * part.height <= parts_ * threads)
+          return walk.template forEach<1>(image, useRun, [] {});
+      }
+      walk.template forEach<in_flight>(image, useRun, [] {});
+    });
   }
 
  private:

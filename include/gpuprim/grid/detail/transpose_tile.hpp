@@ -108,7 +108,8 @@ struct TransposeTile {
       if (row >= region.height) continue;
       const auto run =
           makePacket<length>([&](int i) { return staged.from(row, column).template loadPacket<1>(i, 0)[0]; });
-      writeColumn<length>(out, region.y + row, region.y + region.height, [&](const auto& write) { write(region.x + column, run); });
+      writeColumn<length>(out, region.y + row, region.y + region.height,
+                          [&](const auto& write) { write(region.x + column, run); });
     }
   }
 
