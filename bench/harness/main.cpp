@@ -91,9 +91,9 @@ int run(int argc, char** argv) {
   Arena arena;
   std::list<Row> table;
   for (const auto& workloads :
-       {transposeWorkloads(), filterWorkloads(), neighborhoodWorkloads(), reduceWorkloads(), integralWorkloads(),
-        resizeWorkloads(), icfWorkloads(), im2colWorkloads(), warpWorkloads(), videoWorkloads(), histogramWorkloads(),
-        preprocessWorkloads(), kcfWorkloads()}) {
+       {transposeWorkloads(), blockWorkloads(), filterWorkloads(), neighborhoodWorkloads(), reduceWorkloads(),
+        integralWorkloads(), resizeWorkloads(), icfWorkloads(), im2colWorkloads(), warpWorkloads(), videoWorkloads(),
+        histogramWorkloads(), preprocessWorkloads(), kcfWorkloads()}) {
     for (const Workload& workload : workloads) addRow(arena, table.emplace_back(Row{workload}));
   }
   if (benchmark::RunSpecifiedBenchmarks() == 0) return 1;

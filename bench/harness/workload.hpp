@@ -86,6 +86,7 @@ Workload imageWorkload(std::string id, Call call, std::vector<Peer> peers) {
 const float* keepOnDevice(const std::vector<float>& values);
 
 std::vector<Workload> transposeWorkloads();
+std::vector<Workload> blockWorkloads();
 std::vector<Workload> filterWorkloads();
 std::vector<Workload> neighborhoodWorkloads();
 std::vector<Workload> reduceWorkloads();
