@@ -103,6 +103,7 @@ struct Wrapped {
   }
 };
 
+// NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): as users do
 struct Inverted : PtrStepSz<uchar> {
   GPUPRIM_HD uchar operator()(int y, int x) const { return static_cast<uchar>(255 - PtrStepSz::operator()(y, x)); }
 };
@@ -110,6 +111,7 @@ struct Inverted : PtrStepSz<uchar> {
 struct Halving : PtrStepSz<uchar> {
   GPUPRIM_HD void store(int y, int x, uchar value) const { (*this)(y, x) = value / 2; }
 };
+// NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 struct Named : PtrStepSz<uchar> {
   const char* name;

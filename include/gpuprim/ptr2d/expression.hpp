@@ -81,10 +81,10 @@ using SumOp = std::conditional_t<(Bits < 32), InInt<Op, Bits>, Op>;
 
 }  // namespace detail
 
-#define GPUPRIM_LAZY_UNARY(name, Op)                 \
-  template <Readable Src>                            \
-  GPUPRIM_HD auto name(Src&& src) {                  \
-    return transformPtr(GPUPRIM_FORWARD(src), Op{}); \
+#define GPUPRIM_LAZY_UNARY(name, ...)                         \
+  template <Readable Src>                                     \
+  GPUPRIM_HD auto name(Src&& src) {                           \
+    return transformPtr(GPUPRIM_FORWARD(src), __VA_ARGS__{}); \
   }
 
 #define GPUPRIM_LAZY_BINARY(name, ...)                                          \

@@ -194,7 +194,7 @@ GPUPRIM_HD auto sampleAt(const S& sampler, const SampleBox& at) {
 
 /// What crops and warps inherit from their sampler. They end at their own edge, whatever border lies under them.
 template <class Self, Sampler S>
-struct Resampled : Adaptor<S> {  // NOLINT(bugprone-crtp-constructor-accessibility): some are aggregates
+struct Resampled : Adaptor<S> {
   template <class P>
   static constexpr bool speaks_for = (std::same_as<P, Self>);
   static constexpr bool has_border = false;
@@ -204,6 +204,7 @@ struct Resampled : Adaptor<S> {  // NOLINT(bugprone-crtp-constructor-accessibili
 
   S sampler;
 
+  // NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): inherited
   GPUPRIM_HD Resampled(const S& from, Extent extent) : Adaptor<S>(extent), sampler(from) {}
 
   GPUPRIM_HD static auto pixelDepth() { return carriedDepth<ItemOf<S>>(); }

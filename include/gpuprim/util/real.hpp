@@ -6,7 +6,7 @@
 
 namespace gpuprim::detail {
 
-inline constexpr double pi = 3.141592653589793;  // NOLINT(modernize-use-std-numbers): not in every NVRTC
+inline constexpr double pi = 3.141592653589793;  // Not every NVRTC has <numbers>.
 
 /// A real number or none, which is NaN. The host keeps its bits, since fast maths there assumes that no float is NaN.
 template <std::floating_point Real>

@@ -82,8 +82,7 @@ GPUPRIM_HD auto callAs(Types<Passed...> /*types*/, const Op& op, const Values&..
 
 /// Vectors do not convert by themselves, so a functor with no deduced parameter gets them converted.
 template <class Op, class... Values>
-concept TakesConverted =
-    requires(Callable<Op> op) { op({sizeof(Values) > 0}...); } && TakesAsIs<Op, Saturating<Values>...>;
+concept TakesConverted = requires(Callable<Op> op) { op({Pixel<Values>}...); } && TakesAsIs<Op, Saturating<Values>...>;
 
 template <class Op, class... Values>
 concept Takes = TakesAsIs<Op, const Values&...> || TakesConverted<Op, Values...>;
