@@ -64,9 +64,15 @@ void neighborhood(Floats response, Bytes peaks, cudaStream_t stream) {
 
 #include "docs/extending.md.3"
 
-void tiles(Bytes src, gp::PtrStepSz<int> dst, cudaStream_t stream) {
-  gp::gridTiles(src, dst, TileSums{}, stream);
-  gp::gridTiles(src, dst, TileSums{}, gp::Host{.order = gp::ThreadOrder::descending});
+void tiles(Bytes before, Bytes after, gp::PtrStepSz<int> changes, cudaStream_t stream) {
+#include "docs/extending.md.4"
+  gp::gridTiles(gp::zipPtr(before, after), changes, TileDifferences{}, gp::Host{.order = gp::ThreadOrder::descending});
+}
+
+#include "docs/extending.md.5"
+
+void ownKernel(Bgr frame, Bytes edges, cudaStream_t stream) {
+#include "docs/extending.md.6"
 }
 
 #if defined(GPUPRIM_TEST_CUFFT)
