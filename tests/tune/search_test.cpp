@@ -40,6 +40,11 @@ struct Acting {
   static constexpr int threads = Chosen;
 };
 
+struct Times {
+  int factor;
+  GPUPRIM_HD float operator()(float value) const { return value * static_cast<float>(factor); }
+};
+
 /// Fills an image, or fails to, as the policy says.
 Ranking tuneActs(auto policies, const TuneOptions& options) {
   const test::Image<float> dst(3, 5);
@@ -108,6 +113,19 @@ TEST_CASE("a search times only the policies that launch and agree with the defau
   CHECK(ranking.trials.front().timing.median > 0);
   CHECK(ranking.best().isDefault);
   CHECK(stepsLeft == 0);
+}
+
+TEST_CASE("a search checks a call that works in place on its own input, and leaves that as it was") {
+  const test::Values values{{1, 2, 3}};
+  const test::Image<float> image(values);
+  const auto call = [&](auto policy, const test::Exec& exec) {
+    // Both keep NaN, so only the real input tells them apart.
+    gridTransform<CopyPolicy<256, 2>>(image.view(), image.view(), Times{decltype(policy)::threads}, exec);
+  };
+  const Ranking ranking =
+      tunePolicies<Acting<2>>(PolicyList<Acting<3>>{}, call, image.view(), test::executor(), {.rounds = 1});
+  CHECK(ranking.trials.back().verdict == Verdict::wrong);
+  CHECK_VALUES(image.read(), values);
 }
 
 TEST_CASE("a search throws what is no fault of a policy") {

@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstring>
 #include <functional>
 #include <gpuprim/tune/detail/cold_call.hpp>
 #include <gpuprim/tune/detail/result_check.hpp>
@@ -69,7 +70,35 @@ void timeInTurns(std::vector<Candidate>& candidates, int rounds, const Exec& exe
   for (std::size_t i = 0; i < candidates.size(); ++i) candidates[i].trial.timing = summarize(std::move(samples[i]));
 }
 
-/// The first candidate is the default.
+/// The first candidate is the default. `before` is what the user's `result` held.
+template <Element T, Executor Exec>
+void checkAndTime(std::vector<Candidate>& candidates, PtrStepSz<T> result, const HostMat<T>& before,
+                  const Exec& executor, const TuneOptions& options) {
+  const int steps = static_cast<int>(candidates.size()) - 1 + options.rounds;
+  int done = 0;
+  const auto advance = [&] {
+    if (options.progress) options.progress(++done, steps);
+  };
+
+  // From all ones, what a call leaves out shows. A call that works in place needs its own input.
+  HostMat<T> ones(result.rows, result.cols);
+  std::memset(static_cast<void*>(ones.data()), 0xFF, static_cast<std::size_t>(ones.rows) * ones.step());
+  const HostMat<T> fromOnes = resultOf(candidates.front().call, result, ones, executor);
+  const HostMat<T> fromBefore = resultOf(candidates.front().call, result, before, executor);
+  const double slack = options.tolerance > 0 ? options.tolerance * largestFinite(fromBefore) : 0;
+  for (std::size_t i = 1; i < candidates.size(); ++i) {
+    const auto difference = [&](const HostMat<T>& start, const HostMat<T>& expected) {
+      return firstDifference(resultOf(candidates[i].call, result, start, executor), expected, slack);
+    };
+    checkTrial(candidates[i].trial, [&] {
+      const std::string problem = difference(ones, fromOnes);
+      return problem.empty() ? difference(before, fromBefore) : problem;
+    });
+    advance();
+  }
+  if (options.rounds > 0) timeInTurns(candidates, options.rounds, executor, advance);
+}
+
 template <Element T, Executor Exec>
 Ranking search(std::vector<Candidate> candidates, PtrStepSz<T> result, const Exec& executor,
                const TuneOptions& options) {
@@ -80,21 +109,16 @@ Ranking search(std::vector<Candidate> candidates, PtrStepSz<T> result, const Exe
     refuse(tune_function, "rounds is ", options.rounds, ", tolerance ", options.tolerance, " and margin ",
            options.margin, ", but each must be at least 0");
   }
-  const int steps = static_cast<int>(candidates.size()) - 1 + options.rounds;
-  int done = 0;
-  const auto advance = [&] {
-    if (options.progress) options.progress(++done, steps);
-  };
-
   candidates.front().trial.isDefault = true;
-  const HostMat<T> expected = resultOf(candidates.front().call, result, executor);
-  const double slack = options.tolerance > 0 ? options.tolerance * largestFinite(expected) : 0;
-  for (std::size_t i = 1; i < candidates.size(); ++i) {
-    checkTrial(candidates[i].trial,
-               [&] { return firstDifference(resultOf(candidates[i].call, result, executor), expected, slack); });
-    advance();
+  HostMat<T> before(result.rows, result.cols);
+  copyImage<T>(result, before, executor);
+  try {
+    checkAndTime(candidates, result, before, executor, options);
+  } catch (...) {
+    copyImage<T>(before, result, executor);
+    throw;
   }
-  if (options.rounds > 0) timeInTurns(candidates, options.rounds, executor, advance);
+  copyImage<T>(before, result, executor);
 
   std::vector<Trial> trials;
   trials.reserve(candidates.size());
@@ -108,7 +132,7 @@ GPUPRIM_PER_BUILD_END
 GPUPRIM_PER_BUILD_BEGIN
 
 /// Runs `call(Policy{}, executor)` with `Default` and each of the policies, compares what they write to `result`, and
-/// times those that agree. `result` is overwritten before a call, so it must not be an input. A policy that cannot be
+/// times those that agree. `result` may be an input too, and is left as it was. A policy that cannot be
 /// launched is skipped, but a failure of `Default` is thrown. Unlike a grid function, this allocates and synchronises.
 template <std::default_initializable Default, class... Policies, class Call, InMemory Result, Executor Exec>
   requires(!std::same_as<Exec, ScratchQuery> && std::invocable<const Call&, Default, const Exec&>)

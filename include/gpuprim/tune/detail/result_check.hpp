@@ -15,27 +15,35 @@
 
 namespace gpuprim::detail {
 
-/// Makes a call, and copies its result. That starts as all ones, so that what the call leaves out shows.
+GPUPRIM_PER_BUILD_BEGIN
+
+/// Copies to or from the executor's memory, and waits.
 template <Element T, Executor Exec>
-HostMat<T> resultOf(const std::function<void()>& call, PtrStepSz<T> result, const Exec& executor) {
-  HostMat<T> copy(result.rows, result.cols);
-  const std::size_t rowBytes = static_cast<std::size_t>(result.cols) * sizeof(T);
+void copyImage(PtrStepSz<const T> from, PtrStepSz<T> to, const Exec& executor) {
+  const std::size_t rowBytes = static_cast<std::size_t>(from.cols) * sizeof(T);
   if constexpr (std::same_as<Exec, Host>) {
-    for (int y = 0; y < result.rows; ++y) std::memset(static_cast<void*>(result.row(y)), 0xFF, rowBytes);
-    call();
-    for (int y = 0; y < result.rows; ++y) std::memcpy(static_cast<void*>(&copy(y, 0)), result.row(y), rowBytes);
+    for (int y = 0; y < from.rows; ++y) std::memcpy(static_cast<void*>(to.row(y)), from.row(y), rowBytes);
   } else {
-    const auto rows = static_cast<std::size_t>(result.rows);
-    const std::size_t step = rows > 1 ? result.step : rowBytes;  // A single row may come with any step.
-    checkCuda(cudaMemset2DAsync(result.data, step, 0xFF, rowBytes, rows, executor.stream), tune_function);
-    call();
-    checkCuda(cudaMemcpy2DAsync(copy.data(), copy.step(), result.data, step, rowBytes, rows, cudaMemcpyDefault,
-                                executor.stream),
+    // A single row may come with any step.
+    checkCuda(cudaMemcpy2DAsync(to.data, greater(to.step, rowBytes), from.data, greater(from.step, rowBytes), rowBytes,
+                                static_cast<std::size_t>(from.rows), cudaMemcpyDefault, executor.stream),
               tune_function);
     checkCuda(cudaStreamSynchronize(executor.stream), tune_function);
   }
+}
+
+/// What a call makes of `result`, if that holds `start`.
+template <Element T, Executor Exec>
+HostMat<T> resultOf(const std::function<void()>& call, PtrStepSz<T> result, const HostMat<T>& start,
+                    const Exec& executor) {
+  HostMat<T> copy(result.rows, result.cols);
+  copyImage<T>(start, result, executor);
+  call();
+  copyImage<T>(result, copy, executor);
   return copy;
 }
+
+GPUPRIM_PER_BUILD_END
 
 template <Pixel T>
 double channelAt(const T& pixel, int index) {
