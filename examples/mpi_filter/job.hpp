@@ -42,8 +42,8 @@ class Job {
     return all;
   }
 
-  /// Writes each rank's rows to their place in one file. All ranks must call it.
-  static void write(const std::string& path, std::span<const float> pixels, Rows rows, int cols);
+  /// Writes each rank's rows to their place in one file, which appears whole or not at all. All ranks must call it.
+  void write(const std::string& path, std::span<const float> pixels, Rows rows, int cols) const;
 
   /// Prints the message and ends all ranks. Ending this one alone would leave the others waiting for it.
   [[noreturn]] void abort(const std::string& message, int status) const;

@@ -29,7 +29,7 @@ void run(const Job& job, const Options& options) {
   const Rows owned = split.owned(job.rank());
   std::vector<float> pixels = loadRows(options, owned);
   const Summary whole = combine(job.gather(filterStrip(job, options, split, pixels)));
-  if (!options.output.empty()) Job::write(options.output, pixels, owned, options.cols);
+  if (!options.output.empty()) job.write(options.output, pixels, owned, options.cols);
 
   if (job.rank() != 0) return;
   std::cout << options.rows << 'x' << options.cols << " on " << job.size() << (job.size() == 1 ? " rank" : " ranks")

@@ -23,7 +23,7 @@ Options parseOptions(std::span<char* const> arguments) {
   for (auto next = arguments.begin(); next != arguments.end();) {
     const std::string name = *next++;
     const auto value = [&]() -> std::string {
-      if (next == arguments.end()) throw UsageError(name + " needs a value");
+      if (next == arguments.end() || **next == '\0') throw UsageError(name + " needs a value");
       return *next++;
     };
     if (name == "--rows") {
