@@ -1,11 +1,13 @@
 // Registers every workload with Google Benchmark, and sums the run up in a CSV file.
 #include <benchmark/benchmark.h>
 
-#include <fstream>
+#include <algorithm>
 #include <iostream>
 #include <list>
+#include <sstream>
 #include <string_view>
 
+#include "common/atomic_file.hpp"
 #include "harness/arena.hpp"
 
 namespace bench {
@@ -62,7 +64,10 @@ void addRow(Arena& arena, Row& row) {
 }
 
 void writeSummary(const std::list<Row>& table, const std::string& path) {
-  std::ofstream file(path);
+  if (std::ranges::all_of(table, [](const Row& row) { return row.ours == 0; })) {
+    throw std::runtime_error("no call of gpuprim was timed, so " + path + " stays as it is");
+  }
+  std::ostringstream file;
   file.precision(5);
   file << "id,time_us,floor_us,peer,peer_us,bytes\n";
   const auto microseconds = [&](double seconds) {
@@ -76,7 +81,7 @@ void writeSummary(const std::list<Row>& table, const std::string& path) {
     microseconds(row.bestPeerTime);
     file << ',' << row.workload.inBytes + row.workload.outBytes << '\n';
   }
-  if (!file.flush()) throw std::runtime_error("cannot write " + path);
+  examples::writeFileAtomically(path, file.str());
 }
 
 int run(int argc, char** argv) {

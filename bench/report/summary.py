@@ -69,6 +69,8 @@ def named_records(text, name):
             raise SummaryError(f"{place}: more cells than the header has; if these are decimal commas, {USE_POINTS}")
         record = dict(zip(header, cells + [""] * width))
         if record["id"].lower() not in ("total", "grand total", "average"):  # What a spreadsheet adds is no workload.
+            if place == lines[-1][0] and len(cells) < width and not text.endswith("\n"):
+                raise SummaryError(f"{place}: the file is cut off")
             yield place, record | {column: ungrouped(record[column]) for column in TIMES}
 
 
@@ -90,7 +92,7 @@ def to_time(place, record, column):
         value = float(text.replace(",", "."))
     except ValueError:
         value = math.nan
-    if not 0 < value < math.inf:
+    if "_" in text or not 0 < value < math.inf:
         raise SummaryError(f"{place}: {column} is '{text}', but must be a positive number; {USE_POINTS}")
     return value
 

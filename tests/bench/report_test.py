@@ -58,7 +58,8 @@ class Report(unittest.TestCase):
                             (HEADER + "a,0\n", "line 2: time_us is '0'"), (HEADER + "a,nan\n", "positive number"),
                             (HEADER + "a,1,1,NPP\n", "peer_us is empty"), (RUN + "sum,1\n", "line 5: sum comes twice"),
                             (HEADER + 'a,"2,170"\n', "thousands"), (RUN + 'a,"2,5"\n', "line 5: '2,5'"),
-                            (HEADER + "a,1,5,1,NPP,2,8\n", "more cells"), (HEADER + "a,1,,,,2E+07\n", "whole number")):
+                            (HEADER + "a,1,5,1,NPP,2,8\n", "more cells"), (HEADER + "a,1,,,,2E+07\n", "whole number"),
+                            (HEADER + "a,1_5\n", "positive number"), (RUN + "a,12", "line 5: the file is cut off")):
             with self.subTest(text), self.assertRaisesRegex(SummaryError, cause):
                 self.read(text)
         with self.assertRaisesRegex(SummaryError, "UTF-8"):
