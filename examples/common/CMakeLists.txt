@@ -5,12 +5,13 @@ add_library(gpuprim_examples_common STATIC
   image.cpp
   image_file.cpp
   jpeg.cpp
+  levels.cpp
   orientation.cpp
   png.cpp
   test_chart.cpp
   timing.cpp)
 target_include_directories(gpuprim_examples_common PUBLIC ..)
-target_link_libraries(gpuprim_examples_common PUBLIC gpuprim::gpuprim CLI11::CLI11 PRIVATE JPEG::JPEG PNG::PNG)
+target_link_libraries(gpuprim_examples_common PUBLIC gpuprim::gpuprim CLI11::CLI11 PRIVATE JPEG::JPEG PNG::PNG ZLIB::ZLIB)
 gpuprim_own_target(gpuprim_examples_common)
 gpuprim_sanitize(gpuprim_examples_common)
 if(NOT GPUPRIM_ENABLE_CUDA)

@@ -3,6 +3,8 @@
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
+#include <charconv>
+#include <csignal>
 #include <filesystem>
 #include <iostream>
 #include <map>
@@ -19,7 +21,29 @@ void printFailure(const std::string& program, std::string message) {
   std::cerr << program << ": " << message << '\n';
 }
 
+template <class Number>
+Number parse(const std::string& text, const char* expected) {
+  const char* end = text.data() + text.size();
+  const bool plus = text.starts_with('+') && !text.starts_with("+-");
+  Number value{};
+  const auto [stop, error] = std::from_chars(text.data() + (plus ? 1 : 0), end, value);
+  if (error == std::errc::result_out_of_range) throw CLI::ValidationError("'" + text + "' is out of range");
+  if (error != std::errc{} || stop != end) throw CLI::ValidationError("'" + text + "' is not " + expected);
+  return value;
+}
+
 }  // namespace
+
+std::string wholeNumber(const std::string& text) {
+  return std::to_string(parse<long long>(text, "a whole number; write only its digits"));
+}
+
+std::string realNumber(const std::string& text) {
+  parse<double>(text, "a number; write decimals with a point, and no thousands separator");
+  return text;
+}
+
+std::string checkNamed(const std::string& name) { return name.empty() ? "the name is empty" : ""; }
 
 void addDeviceOption(CLI::App& app, Device& device) {
   const std::map<std::string, Device> devices{
@@ -46,6 +70,7 @@ void addPngOutput(CLI::App& app, std::string& path) {
 int runMain(int argc, const char* const* argv, const std::string& description,
             const std::function<void(CLI::App&)>& addOptions, const std::function<void()>& run) {
   const std::string program = std::filesystem::path(argv[0]).filename();
+  std::signal(SIGXFSZ, SIG_IGN);  // A write past the limit then fails, and is cleared up.
   CLI::App app(description, program);
   try {
     addOptions(app);

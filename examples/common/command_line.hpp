@@ -15,6 +15,14 @@ namespace examples {
 /// Adds `--device auto|cuda|host`.
 void addDeviceOption(CLI::App& app, Device& device);
 
+/// Transforms for every option that takes a number, which throw unless it is plain decimal. CLI11 alone reads 010 as 8,
+/// and 1,5 as 15.
+std::string wholeNumber(const std::string& text);
+std::string realNumber(const std::string& text);
+
+/// A check for an option: empty unless `name` is, as an unset variable of the shell makes it.
+std::string checkNamed(const std::string& name);
+
 /// A check for an option: empty if `name` ends in .png, and else the complaint.
 std::string checkPngName(const std::string& name);
 

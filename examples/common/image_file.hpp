@@ -7,8 +7,8 @@
 namespace examples {
 
 /// Reads a JPEG or PNG file, whatever its name, and turns it upright as its EXIF orientation says.
-/// Samples are kept as stored, with no gamma or colour profile applied; 16-bit ones keep their upper byte.
-/// Any kind of transparency gives BGRA. Throws one line that names the file.
+/// Samples are kept as stored, beside the gamma or profile that goes with them. Any kind of transparency becomes alpha.
+/// Throws one line that names the file.
 Image readImage(const std::filesystem::path& path);
 
 /// Writes all of the file or nothing. Throws one line that names the file.

@@ -8,6 +8,7 @@ int exifOrientation(std::span<const std::uint8_t> tiff) {
   constexpr std::size_t header_size = 8;
   constexpr std::size_t entry_size = 12;
   constexpr std::size_t orientation_tag = 0x0112;
+  constexpr std::size_t long_type = 4;
   if (tiff.size() < header_size) {
     return upright;
   }
@@ -25,8 +26,8 @@ int exifOrientation(std::span<const std::uint8_t> tiff) {
   const std::size_t end = std::min(directory + 2 + number(directory, 2) * entry_size, tiff.size());
   for (std::size_t entry = directory + 2; entry < end; entry += entry_size) {
     if (number(entry, 2) == orientation_tag) {
-      const auto orientation = static_cast<int>(number(entry + 8, 2));
-      return orientation >= 1 && orientation <= 8 ? orientation : upright;
+      const auto orientation = number(entry + 8, number(entry + 2, 2) == long_type ? 4 : 2);
+      return orientation >= 1 && orientation <= 8 ? static_cast<int>(orientation) : upright;
     }
   }
   return upright;
@@ -41,11 +42,13 @@ Image turnUpright(Image stored, int orientation) {
   const bool mirrorY = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
   const bool swapAxes = orientation >= 5;
 
-  Image shown(swapAxes ? stored.cols : stored.rows, swapAxes ? stored.rows : stored.cols, stored.channels);
+  Image shown(swapAxes ? stored.cols : stored.rows, swapAxes ? stored.rows : stored.cols, stored.channels, stored.bits);
+  shown.colourSpace = stored.colourSpace;
+  shown.lostProfile = stored.lostProfile;
   for (int y = 0; y < stored.rows; ++y) {
     for (int x = 0; x < stored.cols; ++x) {
       const std::uint8_t* from = stored.pixel(mirrorY ? stored.rows - 1 - y : y, mirrorX ? stored.cols - 1 - x : x);
-      std::copy_n(from, stored.channels, shown.pixel(swapAxes ? x : y, swapAxes ? y : x));
+      std::copy_n(from, stored.pixelBytes(), shown.pixel(swapAxes ? x : y, swapAxes ? y : x));
     }
   }
   return shown;

@@ -18,9 +18,15 @@ struct Arguments {
   examples::Device device = examples::Device::automatic;
 };
 
+std::string wholeBeforeUnit(const std::string& text) {
+  const std::size_t unit = text.find_last_of("0123456789") + 1;
+  return unit == 0 ? examples::wholeNumber(text) : examples::wholeNumber(text.substr(0, unit)) + text.substr(unit);
+}
+
 void addOptions(CLI::App& app, Arguments& arguments) {
   const auto addNumber = [&](const std::string& name, auto& value, int least, const std::string& help) {
     return app.add_option(name, value, help)
+        ->transform(examples::wholeNumber)
         ->check(CLI::Range(least, std::numeric_limits<int>::max()).description(""))
         ->each([&arguments](const std::string& /*text*/) { arguments.oneLayer = true; })
         ->group("One layer in place of the network");
@@ -38,7 +44,8 @@ void addOptions(CLI::App& app, Arguments& arguments) {
   addCount("--dilation", arguments.axis.dilation, "Distance between taps");
   addCount("--groups", arguments.geometry.groups, "Groups, into which channels and filters split");
   app.add_option("--workspace", arguments.workspaceBytes, "Memory for the patches, up to 4GiB; by default 256MiB")
-      ->transform(CLI::AsSizeValue(false).description(""))
+      ->transform(CLI::AsSizeValue(true).description(""))
+      ->transform(wholeBeforeUnit)  // The last transform runs first.
       ->check(CLI::Range(std::size_t{0}, conv::max_workspace_bytes).description(""))
       ->type_name("BYTES[KiB|MiB|GiB]");
   examples::addDeviceOption(app, arguments.device);

@@ -7,6 +7,7 @@
 #include <gpuprim/grid/transpose.hpp>
 #include <gpuprim/ptr2d/border.hpp>
 #include <gpuprim/ptr2d/mat.hpp>
+#include <gpuprim/ptr2d/transform.hpp>
 #include <vector>
 
 #include "common/timing.hpp"
@@ -41,12 +42,32 @@ void save(const gp::GpuMat<T>& mat, gp::PtrStepSz<T> dst, cudaStream_t stream) {
   gp::checkCuda(cudaStreamSynchronize(stream), "cudaStreamSynchronize");
 }
 
+/// A pixel counts as much as it is opaque, so that the colour of a transparent one does not bleed into its neighbours.
+struct WeighByAlpha {
+  GPUPRIM_HD float4 operator()(float4 p) const { return {p.x * p.w, p.y * p.w, p.z * p.w, p.w}; }
+};
+
+struct DivideByAlpha {
+  GPUPRIM_HD float4 operator()(float4 p) const {
+    return p.w > 0 ? float4{p.x / p.w, p.y / p.w, p.z / p.w, p.w} : float4{};
+  }
+};
+
+template <class Mat, class Taps, class Executor>
+void blurInto(const Mat& src, Mat& dst, const Taps& taps, Executor executor) {
+  if constexpr (gp::channel_count<gp::ValueOf<Mat>> == 4) {
+    const auto weighted = gp::transformPtr(gp::castPtr<float4>(src), WeighByAlpha{});
+    gp::gridSeparableFilter(gp::brdReflect101(weighted), gp::onStore(dst, DivideByAlpha{}), taps, taps, executor);
+  } else {
+    gp::gridSeparableFilter(gp::brdReflect101(src), dst, taps, taps, executor);
+  }
+}
+
 template <class Mat, class Executor>
 Mat blurred(const Mat& src, double sigma, std::size_t bytes, Executor executor) {
   Mat dst(src.rows, src.cols);
   const auto blur = [&](const auto& taps) {
-    examples::runTimed("blur", bytes, executor,
-                       [&] { gp::gridSeparableFilter(gp::brdReflect101(src), dst, taps, taps, executor); });
+    examples::runTimed("blur", bytes, executor, [&] { blurInto(src, dst, taps, executor); });
   };
 
   const int count = 2 * static_cast<int>(std::ceil(3 * sigma)) + 1;
@@ -78,30 +99,33 @@ Image filterPixels(const Image& input, const FilterOptions& options, Executor ex
   if (options.transpose) {
     mat = transposed(mat, input.bytes.size(), executor);
   }
-  Image output(mat.rows, mat.cols, input.channels);
+  Image output(mat.rows, mat.cols, input.channels, input.bits);
   save(mat, {output.rows, output.cols, reinterpret_cast<Pixel*>(output.bytes.data()), output.step()}, executor);
   return output;
 }
 
 template <class Executor>
 Image filterOn(const Image& input, const FilterOptions& options, Executor executor) {
-  switch (input.channels) {
-    case 1:
-      return filterPixels<gp::uchar>(input, options, executor);
-    case 3:
-      return filterPixels<uchar3>(input, options, executor);
-    default:
-      return filterPixels<uchar4>(input, options, executor);
+  if (input.channels == 1) {
+    return input.bits == 8 ? filterPixels<gp::uchar>(input, options, executor)
+                           : filterPixels<gp::ushort>(input, options, executor);
   }
+  if (input.channels == 3 && input.bits == 8) {
+    return filterPixels<uchar3>(input, options, executor);
+  }
+  // The rarer kinds share the kernels of one that holds them all exactly.
+  return converted(filterPixels<ushort4>(converted(input, 4, 16), options, executor), input.channels, input.bits);
 }
 
 }  // namespace
 
 Image filterImage(const Image& input, const FilterOptions& options, [[maybe_unused]] examples::Device device) {
 #ifdef __CUDACC__
-  if (device == examples::Device::cuda) {
-    return filterOn(input, options, cudaStreamPerThread);
-  }
+  Image output = device == examples::Device::cuda ? filterOn(input, options, cudaStreamPerThread)
+                                                  : filterOn(input, options, gp::host);
+#else
+  Image output = filterOn(input, options, gp::host);
 #endif
-  return filterOn(input, options, gp::host);
+  output.colourSpace = input.colourSpace;
+  return output;
 }

@@ -1,6 +1,7 @@
 // Blurs and transposes a photograph. This file is the command line; filter.cpp calls gpuprim.
 #include <CLI/CLI.hpp>
 #include <iostream>
+#include <stdexcept>
 #include <string>
 
 #include "common/command_line.hpp"
@@ -33,6 +34,7 @@ void addOptions(CLI::App& app, Arguments& arguments) {
       ->type_name("FILE");
   examples::addPngOutput(app, arguments.output);
   app.add_option_function<double>("--blur", setSigma, "Gaussian blur of 2*ceil(3*SIGMA)+1 taps; SIGMA is " + range)
+      ->transform(examples::realNumber)
       ->type_name("SIGMA");
   app.add_flag("--transpose", arguments.filter.transpose, "Swap rows and columns");
   examples::addDeviceOption(app, arguments.device);
@@ -41,6 +43,10 @@ void addOptions(CLI::App& app, Arguments& arguments) {
 void run(const Arguments& arguments) {
   const examples::Device device = examples::resolveDevice(arguments.device);
   const examples::Image input = examples::readImage(arguments.input);
+  if (input.lostProfile) {
+    throw std::runtime_error(arguments.input +
+                             " is CMYK with a colour profile, which a PNG cannot hold; convert it to RGB first");
+  }
   std::cout << "read " << arguments.input << ": " << examples::describe(input) << '\n';
   std::cout << "executor: " << (device == examples::Device::cuda ? "cuda, " + examples::gpuName() : "host") << '\n';
 

@@ -127,10 +127,10 @@ TEST_CASE("conv_im2col prefers the GPU", "[conv][program][gpu]") {
 
 TEST_CASE("conv_im2col takes a layer from flags", "[conv][program]") {
   const Outcome outcome = run(Folder(),
-                              "conv_im2col --batch 5 --channels 4 --filters 6 --size 9 --kernel 2 --stride 3 "
+                              "conv_im2col --batch 5 --channels 4 --filters 6 --size 010 --kernel 2 --stride 3 "
                               "--padding 1 --dilation 2 --groups 2 --workspace 2KiB --device host");
   CHECK(outcome.status == 0);
-  CHECK_THAT(outcome.output, Catch::Matchers::Matches("[^]*\nn5 c4 9x9 f6 k2 s3 p1 d2 g2 +2 [^]*"));
+  CHECK_THAT(outcome.output, Catch::Matchers::Matches("[^]*\nn5 c4 10x10 f6 k2 s3 p1 d2 g2 +3 [^]*"));
 }
 
 TEST_CASE("conv_im2col refuses what it cannot run with one line", "[conv][program]") {
@@ -138,6 +138,12 @@ TEST_CASE("conv_im2col refuses what it cannot run with one line", "[conv][progra
       {"--kernel 0", 2, "--kernel"},
       {"--padding -1", 2, "--padding"},
       {"--workspace lots", 2, "--workspace"},
+      {"--size 1,6", 2, "'1,6' is not a whole number"},
+      {"--batch 0x10", 2, "'0x10' is not a whole number"},
+      {"--padding ''", 2, "--padding"},
+      {"--workspace 1,5MiB", 2, "'1,5' is not a whole number"},
+      {"--size 8 --workspace 010KiB", 1, "but it has 10240"},
+      {"--size 8 --workspace 10kB", 1, "but it has 10000"},
       {"--workspace 5GiB", 2, "--workspace"},
       {"--groups 3", 1, "do not both split into 3 groups"},
       {"--size 4 --kernel 5 --padding 0", 1, "the padded size is 4"},

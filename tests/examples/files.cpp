@@ -85,20 +85,58 @@ std::vector<std::string> Folder::names() const {
   return found;
 }
 
-Image noise(int rows, int cols, int channels) {
-  Image image(rows, cols, channels);
+Image noise(int rows, int cols, int channels, int bits) {
+  Image image(rows, cols, channels, bits);
   std::mt19937 random(1);
   std::generate(image.bytes.begin(), image.bytes.end(), [&] { return static_cast<std::uint8_t>(random()); });
   return image;
 }
 
+std::vector<int> samplesOf(const Image& image) {
+  std::vector<int> samples;
+  for (int y = 0; y < image.rows; ++y) {
+    for (int i = 0; i < image.cols * image.channels; ++i) samples.push_back(image.sample(y, 0, i));
+  }
+  return samples;
+}
+
 int maxDifference(const Image& actual, const Image& expected) {
   REQUIRE(describe(actual) == describe(expected));
+  const std::vector<int> a = samplesOf(actual);
+  const std::vector<int> b = samplesOf(expected);
   int largest = 0;
-  for (std::size_t i = 0; i < actual.bytes.size(); ++i) {
-    largest = std::max(largest, std::abs(actual.bytes[i] - expected.bytes[i]));
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    largest = std::max(largest, std::abs(a[i] - b[i]));
   }
   return largest;
+}
+
+std::string iccProfile(const std::string& space) {
+  constexpr int size = 70'000;
+  const Image filling = noise(1, size, 1);
+  std::string profile(filling.bytes.begin(), filling.bytes.end());
+  profile.replace(0, 132, 132, '\0');
+  png_save_uint_32(reinterpret_cast<png_bytep>(profile.data()), size);
+  return profile.replace(12, 12, "mntr" + space + "XYZ ").replace(36, 4, "acsp");
+}
+
+std::string profileInPng(const std::string& path) {
+  std::FILE* file = std::fopen(path.c_str(), "rb");
+  REQUIRE(file != nullptr);
+  png_structp png =
+      png_create_read_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, [](png_structp, png_const_charp) {});
+  png_infop info = png_create_info_struct(png);
+  png_init_io(png, file);
+  png_read_info(png, info);
+  png_charp name = nullptr;
+  png_bytep data = nullptr;
+  png_uint_32 size = 0;
+  int method = 0;
+  png_get_iCCP(png, info, &name, &method, &data, &size);
+  std::string profile(data, data + size);
+  png_destroy_read_struct(&png, &info, nullptr);
+  std::fclose(file);
+  return profile;
 }
 
 std::string exifData(int orientation, bool bigEndian) {
@@ -155,6 +193,10 @@ std::string jpegFile(const Image& image, const JpegOptions& options) {
     const std::string marker = std::string("Exif\0\0", 6) + options.exif;
     jpeg_write_marker(&jpeg, JPEG_APP0 + 1, reinterpret_cast<const JOCTET*>(marker.data()),
                       static_cast<unsigned>(marker.size()));
+  }
+  if (!options.profile.empty()) {
+    jpeg_write_icc_profile(&jpeg, reinterpret_cast<const JOCTET*>(options.profile.data()),
+                           static_cast<unsigned>(options.profile.size()));
   }
   for (int y = 0; y < image.rows; ++y) {
     auto* row = const_cast<JSAMPROW>(image.pixel(y, 0));

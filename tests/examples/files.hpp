@@ -29,7 +29,10 @@ class Folder {
   std::filesystem::path path_;
 };
 
-Image noise(int rows, int cols, int channels);
+Image noise(int rows, int cols, int channels, int bits = 8);
+
+/// Row by row.
+std::vector<int> samplesOf(const Image& image);
 
 /// The largest difference between samples. Requires equal shapes.
 int maxDifference(const Image& actual, const Image& expected);
@@ -37,10 +40,17 @@ int maxDifference(const Image& actual, const Image& expected);
 /// EXIF data, from its TIFF header on, with another tag before the orientation.
 std::string exifData(int orientation, bool bigEndian);
 
+/// An ICC profile with no tags, for "RGB ", "GRAY" or "CMYK". It is too long for one of a JPEG's markers.
+std::string iccProfile(const std::string& space);
+
+/// The profile that libpng finds in a file.
+std::string profileInPng(const std::string& path);
+
 struct JpegOptions {
   bool progressive = false;
   bool subsampled = false;
   bool ycck = false;
+  std::string profile{};
   std::string exif{};
 };
 

@@ -335,6 +335,22 @@ TEST_CASE("icf_channels prints the time and the shape without writing a file", "
   CHECK(folder.names() == std::vector<std::string>{"in.jpg"});
 }
 
+TEST_CASE("icf_channels finds in 16 bits what it finds in 8, also in a narrow band of them", "[icf][program]") {
+  const Folder folder;
+  const auto channelsOf = [&](const examples::Image& image) {
+    examples::writePng(folder / "in.png", image);
+    REQUIRE(run(folder, "icf_channels in.png --npy out.npy").status == 0);
+    return folder.read("out.npy");
+  };
+  examples::Image grey = noise(8, 8, 1);
+  grey.bytes.front() = 0;
+  grey.bytes.back() = 255;
+  examples::Image band(8, 8, 1, 16);
+  for (int i = 0; i < 64; ++i) band.setSample(0, i, 0, 7700 + grey.sample(0, i, 0));
+  CHECK((channelsOf(band) == channelsOf(grey)));
+  CHECK((channelsOf(converted(grey, 2, 16)) == channelsOf(grey)));
+}
+
 TEST_CASE("icf_channels refuses bad input with one line and no output file", "[icf][program]") {
   const Folder folder;
   examples::writePng(folder / "in.png", noise(8, 8, 3));

@@ -8,6 +8,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <random>
 
+#include "common/levels.hpp"
 #include "common/orientation.hpp"
 #include "common/test_chart.hpp"
 #include "examples/files.hpp"
@@ -23,6 +24,8 @@ using Bytes = std::vector<std::uint8_t>;
 using Catch::Matchers::ContainsSubstring;
 using Catch::Matchers::StartsWith;
 
+constexpr std::size_t end_marker_bytes = 2;
+
 // The name says nothing of the format.
 Image decode(const std::string& contents) { return readImage(Folder().write("image.dat", contents)); }
 
@@ -30,14 +33,11 @@ Image decode(const std::string& contents) { return readImage(Folder().write("ima
 Image decodeLikeOpenCv(const std::string& contents) {
   Image image = decode(contents);
 #ifdef GPUPRIM_TEST_IMREAD
-  const int flags = image.channels == 4 ? cv::IMREAD_UNCHANGED : cv::IMREAD_ANYCOLOR;
+  const int flags = image.hasAlpha() ? cv::IMREAD_UNCHANGED : cv::IMREAD_ANYCOLOR | cv::IMREAD_ANYDEPTH;
   const cv::Mat mat = cv::imdecode(Bytes(contents.begin(), contents.end()), flags);
-  Image expected(mat.rows, mat.cols, mat.channels());
-  for (std::size_t i = 0; i < expected.bytes.size(); ++i) {
-    expected.bytes[i] =
-        mat.depth() == CV_16U ? static_cast<std::uint8_t>(mat.ptr<std::uint16_t>()[i] >> 8) : mat.data[i];
-  }
-  CHECK(maxDifference(image, expected) <= 1);
+  Image expected(mat.rows, mat.cols, mat.channels(), mat.depth() == CV_16U ? 16 : 8);
+  std::copy_n(mat.data, expected.bytes.size(), expected.bytes.begin());
+  CHECK(maxDifference(image.channels == 2 ? converted(image, 4, image.bits) : image, expected) <= 1);
 #endif
   return image;
 }
@@ -67,16 +67,14 @@ TEST_CASE("PNG files of every colour type and depth are read as stored") {
   const int white = (1 << depth) - 1;
   std::mt19937 random(1);
   std::vector<int> samples;
-  Bytes expected;
+  std::vector<int> expected;
   for (int i = 0; i < rows * cols; ++i) {
-    Bytes pixel;
+    std::vector<int> pixel;
     for (int channel = 0; channel < fileChannels; ++channel) {
       samples.push_back(std::uniform_int_distribution(0, white)(random));
-      pixel.push_back(static_cast<std::uint8_t>(depth == 16 ? samples.back() >> 8 : samples.back() * 255 / white));
+      pixel.push_back(depth == 16 ? samples.back() : samples.back() * 255 / white);
     }
-    if (fileChannels == 2) {
-      pixel = {pixel[0], pixel[0], pixel[0], pixel[1]};
-    } else if (fileChannels > 2) {
+    if (fileChannels > 2) {
       std::swap(pixel[0], pixel[2]);
     }
     expected.insert(expected.end(), pixel.begin(), pixel.end());
@@ -86,7 +84,7 @@ TEST_CASE("PNG files of every colour type and depth are read as stored") {
       pngFile(rows, cols, samples, {.colorType = type, .bitDepth = depth, .interlaced = interlaced, .gamma = 1.0}));
   CHECK(image.rows == rows);
   CHECK(image.cols == cols);
-  CHECK(image.bytes == expected);
+  CHECK(samplesOf(image) == expected);
 }
 
 TEST_CASE("A PNG palette is looked up, with its transparency") {
@@ -99,7 +97,7 @@ TEST_CASE("A PNG palette is looked up, with its transparency") {
 
 TEST_CASE("A PNG's transparent colour becomes alpha") {
   CHECK(decode(pngFile(1, 2, {5, 9}, {.colorType = PNG_COLOR_TYPE_GRAY, .transparentLevel = 9})).bytes ==
-        Bytes{5, 5, 5, 255, 9, 9, 9, 0});
+        Bytes{5, 255, 9, 0});
   CHECK(decode(pngFile(1, 2, {1, 2, 3, 9, 9, 9}, {.colorType = PNG_COLOR_TYPE_RGB, .transparentLevel = 9})).bytes ==
         Bytes{3, 2, 1, 255, 9, 9, 9, 0});
 }
@@ -152,6 +150,7 @@ TEST_CASE("Malformed EXIF data leaves an image as it is") {
   for (std::size_t size = 0; size <= exif.size(); ++size) {
     CHECK(orientationOf(exif.substr(0, size)) == (size < end_of_orientation ? upright : 6));
   }
+  CHECK(orientationOf(std::string(exif).replace(24, 10, std::string("\0\4\0\0\0\1\0\0\0\6", 10))) == 6);  // As a long.
   CHECK(orientationOf(exifData(0, true)) == upright);
   CHECK(orientationOf(exifData(9, true)) == upright);
   CHECK(orientationOf(std::string(exif).replace(4, 4, 4, '\xFF')) == upright);
@@ -161,7 +160,8 @@ TEST_CASE("A file that is cut off anywhere is refused") {
   const std::string whole = GENERATE(jpegFile(noise(9, 9, 3)), jpegFile(noise(9, 9, 3), {.progressive = true}),
                                      pngFile(2, 2, {1, 2, 3, 4}, {}));
   const Folder folder;
-  for (std::size_t size = 1; size < whole.size(); ++size) {
+  const std::size_t spared = whole.starts_with('\xFF') ? end_marker_bytes : 0;
+  for (std::size_t size = 1; size < whole.size() - spared; ++size) {
     CAPTURE(size);
     checkRefused(folder.write("cut", whole.substr(0, size)), "cut off");
   }
@@ -174,6 +174,44 @@ TEST_CASE("Damaged pixel data is refused") {
   std::string png = pngFile(2, 2, {1, 2, 3, 4}, {});
   png[png.find("IDAT") + 8] ^= 1;
   checkRefused(folder.write("a.png", png), "bad PNG file");
+}
+
+TEST_CASE("A whole JPEG needs no end marker") {
+  const std::string jpeg = jpegFile(noise(20, 30, GENERATE(1, 3)), {.progressive = GENERATE(false, true)});
+  const std::string bare = jpeg.substr(0, jpeg.size() - end_marker_bytes);
+  for (const std::string& end : {std::string(), std::string("\xFF"), std::string(100, '\0')}) {
+    CHECK(decode(bare + end) == decode(jpeg));
+  }
+}
+
+TEST_CASE("A JPEG whose damage leaves bytes over is refused") {
+  const Folder folder;
+  const std::string jpeg = jpegFile(noise(32, 32, 3));
+  // These bytes end each block early.
+  const std::string damage(512, '\x28');
+  checkRefused(folder.write("a.jpg", std::string(jpeg).replace(jpeg.size() / 2, damage.size(), damage)), "extraneous");
+  // An unfinished download may have its full size.
+  const std::string unfinished = jpeg.substr(0, jpeg.size() / 2) + std::string(jpeg.size(), '\0');
+  checkRefused(folder.write("b.jpg", unfinished), "cut off");
+  checkRefused(folder.write("c.jpg", unfinished + "\xFF\xD9"), "extraneous");
+}
+
+TEST_CASE("Damage to a PNG's transparency, gamma or orientation is refused") {
+  std::string png = pngFile(1, 2, {5, 9}, {.gamma = 1.0, .transparentLevel = 9, .exif = exifData(6, true)});
+  const std::string chunk = GENERATE("tRNS", "gAMA", "eXIf");
+  png[png.find(chunk) + 5] ^= 1;
+  checkRefused(Folder().write("a.png", png), chunk);
+}
+
+TEST_CASE("16 bits become 8 by their whole range, unless they fill only a narrow band") {
+  const auto shown = [](const std::vector<int>& samples) {
+    const Image image = decode(pngFile(1, 3, samples, {.bitDepth = 16}));
+    return converted(image, 1, 8, levelsToShow(usedLevels(image, {{0, 0, 3, 1}}, 0), 1)).bytes;
+  };
+  CHECK(shown({0, 12900, 65535}) == Bytes{0, 50, 255});
+  CHECK(shown({30 * 257, 31 * 257, 35 * 257}) == Bytes{30, 31, 35});
+  CHECK(shown({7700, 7701, 7827}) == Bytes{64, 65, 191});
+  CHECK(shown({0, 1606, 4095}) == Bytes{0, 100, 255});
 }
 
 TEST_CASE("Padding after a JPEG's pixel data is ignored") {
@@ -200,7 +238,8 @@ TEST_CASE("The pixel limit is enforced from the header") {
 }
 
 TEST_CASE("A written PNG reads back the same") {
-  const Image image = GENERATE(noise(1, 1, 1), noise(7, 5, 3), noise(5, 7, 4), drawTestChart(36, 64));
+  const Image image = GENERATE(noise(1, 1, 1), noise(7, 5, 3), noise(5, 7, 4), noise(3, 4, 2, 16), noise(4, 3, 3, 16),
+                               drawTestChart(36, 64));
   const Folder folder;
   writePng(folder / "out.png", image);
   CHECK(decodeLikeOpenCv(folder.read("out.png")) == image);

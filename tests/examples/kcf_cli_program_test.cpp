@@ -113,6 +113,31 @@ TEST_CASE("kcf_track follows a target on the GPU", "[program][gpu]") {
   CHECK(aucIn(output) > 0.7);
 }
 
+TEST_CASE("kcf_track follows a target in a narrow band of 16 bits as it does in 8", "[program]") {
+  if (!with_fftw) SKIP("FFTW is not installed");
+  const GeneratedClip clip(short_clip);
+  const auto aucAt = [&](int bits, int offset, int drift) {
+    const Folder folder;
+    fs::create_directory(folder / "clip");
+    std::string truth;
+    for (int index = 0; index < short_clip.frames; ++index) {
+      const examples::Image colour = clip.frame(index);
+      examples::Image grey(colour.rows, colour.cols, 1, bits);
+      for (int i = 0; i < grey.rows * grey.cols; ++i)
+        grey.setSample(0, i, 0, offset + index * drift + colour.sample(0, i, 1) / 2);
+      grey.setSample(0, 0, 0, (1 << bits) - 1);  // A hot pixel.
+      examples::writePng(folder / ("clip/" + std::to_string(index) + ".png"), grey);
+      truth += formatBox(clip.truth(index).box) + '\n';
+    }
+    folder.write("clip/groundtruth.txt", truth);
+    return aucIn(succeed(folder, "clip --cells 016 --scales 1 --device host"));
+  };
+  const double expected = aucAt(8, 64, 0);
+  CHECK(expected > 0.8);
+  CHECK(aucAt(16, 7700, 0) > expected - 0.03);
+  CHECK(aucAt(16, 7700, 1000) > expected - 0.03);
+}
+
 TEST_CASE("kcf_track reads a video", "[program]") {
   const Folder folder;
   const GeneratedClip clip(short_clip);
@@ -124,6 +149,9 @@ TEST_CASE("kcf_track reads a video", "[program]") {
   }
   succeed(folder, "clip.mjpeg --box 40,30,30,24 --cells 8 --scales 1 --device host");
   CHECK(parseTruth(folder.read("clip_boxes.txt"), "boxes").size() == 2);
+
+  folder.write("thermal.y4m", "YUV4MPEG2 W16 H16 F25:1 Cmono16\nFRAME\n" + std::string(512, '\x1E'));
+  checkRefusal(folder, "thermal.y4m --box 1,2,8,8 --device host", 1, "frames as 16-bit PNG");
 }
 
 TEST_CASE("kcf_track refuses bad arguments with one line", "[program]") {
@@ -132,6 +160,8 @@ TEST_CASE("kcf_track refuses bad arguments with one line", "[program]") {
   checkRefusal(folder, ".", 1, "no JPEG or PNG frames");
   checkRefusal(folder, "--box 1,2,3", 2, "--box 1,2,3: expected 4 numbers");
   checkRefusal(folder, "--box nan,2,3,4", 2, "NaN");
+  checkRefusal(folder, "--cells 1,6", 2, "'1,6' is not a whole number");
+  checkRefusal(folder, "--output ''", 2, "--output");
   checkRefusal(folder, "--kernel cubic", 2, "--kernel");
   CHECK(folder.names() == std::vector<std::string>{"stderr", "stdout"});
 }

@@ -34,22 +34,29 @@ std::vector<double> blurWeights(int centre, int size, double sigma) {
   return weights;
 }
 
+/// Colours are weighted by alpha.
 Image referenceBlur(const Image& src, double sigma) {
-  Image dst(src.rows, src.cols, src.channels);
+  Image dst(src.rows, src.cols, src.channels, src.bits);
+  const std::vector<int> samples = samplesOf(src);
+  const auto channels = static_cast<std::size_t>(src.channels);
   for (int y = 0; y < src.rows; ++y) {
     const std::vector<double> down = blurWeights(y, src.rows, sigma);
     for (int x = 0; x < src.cols; ++x) {
       const std::vector<double> across = blurWeights(x, src.cols, sigma);
-      for (int channel = 0; channel < src.channels; ++channel) {
+      for (std::size_t channel = 0; channel < channels; ++channel) {
+        const bool weighted = src.hasAlpha() && channel + 1 < channels;
         double sum = 0;
-        auto index = static_cast<std::size_t>(channel);
+        double total = 0;
+        const int* pixel = samples.data();
         for (const double rowWeight : down) {
           for (const double columnWeight : across) {
-            sum += rowWeight * columnWeight * src.bytes[index];
-            index += static_cast<std::size_t>(src.channels);
+            const double weight = rowWeight * columnWeight * (weighted ? pixel[channels - 1] : 1);
+            sum += weight * pixel[channel];
+            total += weight;
+            pixel += channels;
           }
         }
-        dst.pixel(y, x)[channel] = static_cast<std::uint8_t>(std::lround(sum));
+        dst.setSample(y, x, static_cast<int>(channel), static_cast<int>(std::lround(sum / total)));
       }
     }
   }
@@ -57,10 +64,10 @@ Image referenceBlur(const Image& src, double sigma) {
 }
 
 Image referenceTranspose(const Image& src) {
-  Image dst(src.cols, src.rows, src.channels);
+  Image dst(src.cols, src.rows, src.channels, src.bits);
   for (int y = 0; y < src.rows; ++y) {
     for (int x = 0; x < src.cols; ++x) {
-      std::copy_n(src.pixel(y, x), src.channels, dst.pixel(x, y));
+      std::copy_n(src.pixel(y, x), src.pixelBytes(), dst.pixel(x, y));
     }
   }
   return dst;
@@ -78,11 +85,16 @@ void checkFiltering(const std::string& device) {
     return readImage(folder / "out.png");
   };
 
-  for (const int channels : {1, 3, 4}) {
-    const Image input = noise(13, 37, channels);
+  for (int kind = 0; kind < 8; ++kind) {
+    const Image input = noise(13, 37, kind % 4 + 1, kind < 4 ? 8 : 16);
     CHECK(filter(input, "--transpose") == referenceTranspose(input));
     CHECK(maxDifference(filter(input, "--blur 1.1 --transpose"), referenceTranspose(referenceBlur(input, 1.1))) <= 1);
   }
+  // A white dot on transparent black fades, and stays white.
+  Image logo(1, 3, 4);
+  std::fill_n(logo.pixel(0, 1), 4, 255);
+  CHECK(samplesOf(filter(logo, "--blur 0.5")) == std::vector{255, 255, 255, 54, 255, 255, 255, 201, 255, 255, 255, 54});
+
   const Image input = noise(3, 60, 1);
   CHECK(filter(input, "") == input);
   CHECK(filter(input, "--blur 1e-300") == input);
@@ -94,6 +106,19 @@ void checkFiltering(const std::string& device) {
 TEST_CASE("image_filter blurs and transposes on the host", "[program]") { checkFiltering("host"); }
 
 TEST_CASE("image_filter blurs and transposes on the GPU", "[program][gpu]") { checkFiltering("cuda"); }
+
+TEST_CASE("image_filter carries a colour profile or gamma into its output", "[program]") {
+  const Folder folder;
+  const auto [channels, space] = GENERATE(table<int, std::string>({{1, "GRAY"}, {3, "RGB "}}));
+  folder.write("in.jpg", jpegFile(noise(5, 8, channels), {.profile = iccProfile(space), .exif = exifData(6, true)}));
+  REQUIRE(run(folder, "image_filter in.jpg out.png --blur 1").status == 0);
+  REQUIRE(run(folder, "image_filter out.png out.png --transpose").status == 0);
+  CHECK((profileInPng(folder / "out.png") == iccProfile(space)));
+
+  folder.write("linear.png", pngFile(1, 1, {1, 2, 3, 4}, {.colorType = 6, .gamma = 1.0}));
+  REQUIRE(run(folder, "image_filter linear.png out.png --blur 1").status == 0);
+  CHECK_THAT(folder.read("out.png"), ContainsSubstring(std::string("gAMA\0\1\x86\xA0", 8)));
+}
 
 TEST_CASE("image_filter falls back to the host, and prints its times", "[program]") {
   const Folder folder;
@@ -118,6 +143,7 @@ TEST_CASE("image_filter refuses bad input with one line and no output file", "[p
   const std::string jpeg = jpegFile(noise(16, 16, 3));
   folder.write("in.jpg", jpeg);
   folder.write("cut.jpg", jpeg.substr(0, jpeg.size() - 50));
+  folder.write("print.jpg", jpegFile(noise(8, 8, 4), {.profile = iccProfile("CMYK")}));
   folder.write("text.png", "text");
   folder.write("huge.png", pngHeader(50000, 50000));
   const std::vector<std::string> before = folder.names();
@@ -137,6 +163,11 @@ TEST_CASE("image_filter refuses bad input with one line and no output file", "[p
       {"in.jpg out.png --blur inf", 2, "SIGMA must be"},
       {"in.jpg out.png --blur 250.1", 2, "SIGMA must be"},
       {"in.jpg out.png --blur wide", 2, "--blur"},
+      {"in.jpg out.png --blur 1,5", 2, "'1,5' is not a number; write decimals with a point"},
+      {"in.jpg out.png --blur 1_5", 2, "'1_5' is not a number"},
+      {"in.jpg out.png --blur 0x10", 2, "'0x10' is not a number"},
+      {"in.jpg out.png --blur ''", 2, "--blur"},
+      {"print.jpg out.png", 1, "CMYK with a colour profile"},
       {"in.jpg out.png --sharpen", 2, "--sharpen"},
       {"in.jpg out.jpg", 2, "does not end in .png"},
       {"in.jpg", 2, "OUTPUT is required"},

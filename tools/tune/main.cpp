@@ -52,6 +52,7 @@ void addOptions(CLI::App& app, Arguments& arguments) {
                    ->type_name("ROWSxCOLS");
   app.add_option("--taps", arguments.request.taps, "Along each axis; by default, each count that is compiled in")
       ->type_name("N")
+      ->transform(examples::wholeNumber)
       ->check(CLI::Range(1, max_taps));
   auto* emit = app.add_option("--emit", arguments.request.header, "Write a header for GPUPRIM_TUNING_HEADER")
                    ->type_name("FILE.hpp")

@@ -2,9 +2,11 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 #include <string>
+#include <utility>
 
 #include "common/command_line.hpp"
 #include "common/image_file.hpp"
+#include "common/levels.hpp"
 #include "outputs.hpp"
 #include "run.hpp"
 #include "sheet.hpp"
@@ -18,7 +20,6 @@ struct Arguments {
 };
 
 void addOptions(CLI::App& app, Arguments& arguments) {
-  const auto checkNamed = [](const std::string& name) { return std::string(name.empty() ? "the name is empty" : ""); };
   const std::string limit = std::to_string(examples::max_pixels);
   const std::string gain = std::to_string(icf::cli::gradient_gain);
   app.add_option("INPUT", arguments.input, "A JPEG or PNG file of at least 4 x 4 and at most " + limit + " pixels")
@@ -26,7 +27,7 @@ void addOptions(CLI::App& app, Arguments& arguments) {
       ->type_name("FILE");
   app.add_option("--npy", arguments.outputs.npy, "Write the integrals for NumPy: int32, (10, rows/4 + 1, cols/4 + 1)")
       ->type_name("FILE")
-      ->check(checkNamed);
+      ->check(examples::checkNamed);
   app.add_option("--sheet", arguments.outputs.sheet,
                  "Draw the ten channels, with gradients brightened " + gain + " times")
       ->type_name("FILE.png")
@@ -34,14 +35,22 @@ void addOptions(CLI::App& app, Arguments& arguments) {
   examples::addDeviceOption(app, arguments.device);
 }
 
+examples::Image toBgr(examples::Image image) {
+  const examples::Levels levels = levelsToShow(usedLevels(image, {{0, 0, image.cols, image.rows}}, 0), 1);
+  if (levels != examples::Levels{}) {
+    std::cout << "levels: " << levels.black << " is black and " << levels.white << " is white\n";
+  }
+  return converted(std::move(image), 3, 8, levels);
+}
+
 void run(const Arguments& arguments) {
   const examples::Device device = examples::resolveDevice(arguments.device);
   arguments.outputs.check(arguments.input);
-  const examples::Image input = examples::readImage(arguments.input);
+  examples::Image input = examples::readImage(arguments.input);
   std::cout << "read " << arguments.input << ": " << examples::describe(input) << '\n';
   std::cout << "executor: " << (device == examples::Device::cuda ? "cuda, " + examples::gpuName() : "host") << '\n';
 
-  const icf::cli::Integrals integrals = icf::cli::computeIntegrals(input, device);
+  const icf::cli::Integrals integrals = icf::cli::computeIntegrals(toBgr(std::move(input)), device);
   std::cout << "integrals: int32, shape " << integrals.shape() << '\n';
   arguments.outputs.write(integrals);
 }

@@ -10,18 +10,6 @@ namespace gp = gpuprim;
 namespace icf::cli {
 namespace {
 
-gp::HostMat<uchar3> toBgr(const examples::Image& image) {
-  const bool grey = image.channels == 1;
-  gp::HostMat<uchar3> frame(image.rows, image.cols);
-  for (int y = 0; y < image.rows; ++y) {
-    for (int x = 0; x < image.cols; ++x) {
-      const std::uint8_t* pixel = image.pixel(y, x);
-      frame(y, x) = {pixel[0], pixel[grey ? 0 : 1], pixel[grey ? 0 : 2]};
-    }
-  }
-  return frame;
-}
-
 /// `stacked` is the tables, one below the other.
 template <gp::Executor Exec>
 void runFused(const Layout& layout, gp::PtrStepSz<const uchar3> frame, gp::PtrStepSz<int> stacked, Exec executor) {
@@ -43,7 +31,7 @@ void runFused(const Layout& layout, gp::PtrStepSz<const uchar3> frame, gp::PtrSt
 Integrals computeIntegrals(const examples::Image& image, [[maybe_unused]] examples::Device device) {
   const Layout layout{.rows = image.rows, .cols = image.cols};
   Integrals integrals(layout);
-  const gp::HostMat<uchar3> frame = toBgr(image);
+  const gp::PtrStepSz frame(image.rows, image.cols, reinterpret_cast<const uchar3*>(image.bytes.data()));
   const gp::PtrStepSz<int> stacked(layout.channels() * integrals.rows, integrals.cols, integrals.sums.data());
 #ifdef ICF_WITH_CUDA
   if (device == examples::Device::cuda) {

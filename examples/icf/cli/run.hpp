@@ -6,7 +6,7 @@
 
 namespace icf::cli {
 
-/// Runs the fused version on `device` (cuda or host), and prints its time. Grey is B = G = R, and alpha is dropped.
+/// Runs the fused version on `device` (cuda or host), and prints its time. `image` is 8-bit BGR.
 Integrals computeIntegrals(const examples::Image& image, examples::Device device);
 
 }  // namespace icf::cli

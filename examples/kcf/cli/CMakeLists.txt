@@ -1,11 +1,14 @@
 # All of the command line that needs no tracker, so that the tests and benchmarks can use it.
 add_library(kcf_cli STATIC
   box_text.cpp
+  columns.cpp
   draw.cpp
+  exposure.cpp
   generated_clip.cpp
   layout.cpp
   outputs.cpp
   progress.cpp
+  regions.cpp
   report.cpp
   run.cpp
   score.cpp

@@ -7,6 +7,8 @@
 #include <limits>
 #include <stdexcept>
 
+#include "kcf/cli/columns.hpp"
+#include "kcf/cli/regions.hpp"
 #include "kcf/cli/text.hpp"
 
 namespace kcf::cli {
@@ -15,17 +17,8 @@ namespace {
 using Fields = std::vector<std::string_view>;
 
 constexpr std::string_view padding = " \t\"'";
-constexpr const char* use_points = "write decimals with a point, and no thousands separator";
 
 bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
-
-std::string quote(std::string_view field) {
-  constexpr std::size_t longest = 40;
-  std::string shown(field.substr(0, longest));
-  // Control characters would break the message's line, or steer the terminal.
-  std::replace_if(shown.begin(), shown.end(), [](unsigned char c) { return c < ' '; }, '?');
-  return "'" + shown + (field.size() > longest ? "...'" : "'");
-}
 
 Fields splitAt(std::string_view line, std::string_view separators) {
   const bool runsCountOnce = contains(separators, " ");
@@ -73,7 +66,7 @@ std::optional<double> toNumber(std::string_view field) {
   return result.ec == std::errc{} && result.ptr == end ? std::optional(value) : std::nullopt;
 }
 
-double toCoordinate(std::string_view field) {
+double toValue(std::string_view field) {
   const std::optional<double> value = toNumber(field);
   if (!value) {
     const bool mixed = field.find_first_of(", ") != std::string_view::npos;
@@ -86,47 +79,83 @@ double toCoordinate(std::string_view field) {
   if (digits.size() == 5 && digits[0] != '0' && digits[1] == ',') {
     throw std::runtime_error(quote(field) + " may have a decimal comma or a thousands separator; " + use_points);
   }
-  if (std::abs(*value) > max_coordinate) {
+  return *value;
+}
+
+double toCoordinate(std::string_view field) {
+  const double value = toValue(field);
+  if (std::abs(value) > max_coordinate) {
     throw std::runtime_error(quote(field) + " is past the limit of " + std::to_string(max_coordinate) + " pixels");
   }
-  return *value;
+  return value;
 }
 
 Box toBox(double x, double y, double width, double height) {
   return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(width), static_cast<float>(height)};
 }
 
-Box enclose(const std::vector<double>& v) {
-  const auto [left, right] = std::minmax({v[0], v[2], v[4], v[6]});
-  const auto [top, bottom] = std::minmax({v[1], v[3], v[5], v[7]});
-  // Four numbers with decimal commas look like eight whole ones, but their "diagonals" do not halve each other.
-  const bool whole = std::all_of(v.begin(), v.end(), [](double value) { return value == std::floor(value); });
-  const double skew = std::hypot(v[0] + v[4] - v[2] - v[6], v[1] + v[5] - v[3] - v[7]);
-  if (whole && skew > 2 + 0.1 * std::hypot(right - left, bottom - top)) {
-    throw std::runtime_error(
-        std::string("8 numbers that are not a rectangle's corners; if these are decimal commas, ") + use_points);
-  }
-  if (std::max(right - left, bottom - top) > max_coordinate) {
+Box toBox(const Bounds& bounds) {
+  const double width = bounds.right - bounds.left;
+  const double height = bounds.bottom - bounds.top;
+  if (!(std::max({width, height, bounds.left, bounds.top}) <= max_coordinate)) {
     throw std::runtime_error("the box's size is past the limit of " + std::to_string(max_coordinate) + " pixels");
   }
-  return toBox(left, top, right - left, bottom - top);
+  return toBox(bounds.left, bounds.top, width, height);
+}
+
+bool isMask(const Fields& fields) {
+  return !fields.empty() && lowerCase(fields[0]).starts_with('m') && toNumber(fields[0].substr(1));
+}
+
+/// With no area if the target is absent.
+Box boxOf(Fields fields) {
+  const bool mask = isMask(fields);
+  if (mask) fields[0].remove_prefix(1);
+  std::vector<double> v(fields.size());
+  for (std::size_t i = 0; i < v.size(); ++i) v[i] = mask && i >= 4 ? toValue(fields[i]) : toCoordinate(fields[i]);
+  const bool absent = std::ranges::any_of(v, [](double value) { return std::isnan(value); });
+  if (!mask && v.size() == 1 && (absent || v[0] == 0)) return {};
+  if (!mask && (v.size() < 4 || v.size() % 2 != 0)) {
+    throw std::runtime_error("expected 4 numbers (x,y,w,h) or pairs of them (corners), but found " +
+                             std::to_string(v.size()) +
+                             (v.size() > 4 ? std::string("; remove other columns, ") + use_points : ""));
+  }
+  if (absent) return {};
+  if (mask) return toBox(maskBounds(v));
+  return v.size() == 4 ? toBox(v[0], v[1], v[2], v[3]) : toBox(polygonBounds(v));
 }
 
 std::optional<Box> parseRow(const Fields& fields) {
-  std::vector<double> v(fields.size());
-  std::transform(fields.begin(), fields.end(), v.begin(), toCoordinate);
-  const bool absent = std::any_of(v.begin(), v.end(), [](double value) { return std::isnan(value); });
-  if (v.size() != 4 && v.size() != 8 && !(absent && v.size() == 1)) {
-    throw std::runtime_error("expected 4 numbers (x,y,w,h) or 8 (corners), but found " + std::to_string(v.size()) +
-                             (v.size() > 4 ? std::string("; remove other columns, ") + use_points : ""));
-  }
-  if (absent) {
-    return std::nullopt;
-  }
-  const Box box = v.size() == 4 ? toBox(v[0], v[1], v[2], v[3]) : enclose(v);
+  const Box box = boxOf(fields);
   constexpr float thinnest = 0.001F;  // The least that formatBox can write.
   return box.width >= thinnest && box.height >= thinnest ? std::optional(box) : std::nullopt;
 }
+
+/// As pandas writes above columns that have no names.
+bool numbersColumns(const Fields& fields) {
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    if (fields[i] != std::to_string(i)) return false;
+  }
+  return fields.size() >= 4;
+}
+
+/// Beside decimal commas, a point may be a thousands separator, and the other way round.
+class DecimalMarks {
+ public:
+  void check(const Fields& fields) {
+    for (const std::string_view field : fields) {
+      commas_ = commas_ || contains(field, ",");
+      points_ = points_ || contains(field, ".");
+      if (commas_ && points_) {
+        throw std::runtime_error(quote(field) + " mixes decimal points with decimal commas; " + use_points);
+      }
+    }
+  }
+
+ private:
+  bool commas_ = false;
+  bool points_ = false;
+};
 
 // A damaged first row must not pass for a title, or every box would be a frame early.
 bool isTitle(const Fields& fields) {
@@ -135,22 +164,11 @@ bool isTitle(const Fields& fields) {
   return numbers < 3 && startsWithWord;
 }
 
-void checkColumnOrder(const Fields& title) {
-  std::string initials;
-  for (const std::string_view field : title) {
-    initials += lowerCase(field.substr(0, 1));
-  }
-  const bool namesColumns = initials.size() == 4 && initials.find_first_not_of("xywhltrb") == std::string::npos &&
-                            initials.find_first_of("xl") != std::string::npos;
-  if (namesColumns && initials != "xywh" && initials != "ltwh") {
-    throw std::runtime_error("the columns must be x,y,w,h, in that order");
-  }
-}
-
 }  // namespace
 
 Truth parseTruth(std::string_view text, const std::string& name) {
   Truth truth;
+  DecimalMarks marks;
   std::size_t number = 0;
   std::size_t firstBlank = 0;
   const auto failure = [&name](std::size_t line, const char* problem) {
@@ -168,10 +186,14 @@ Truth parseTruth(std::string_view text, const std::string& name) {
     }
     try {
       if (truth.empty() && isTitle(fields)) {
-        checkColumnOrder(fields);
+        checkColumnNames(line, fields);
         continue;
       }
+      if (truth.empty() && numbersColumns(fields)) {
+        throw std::runtime_error(quote(line) + " may be a header or a box; remove it, or write its 0 as 0.0");
+      }
       truth.push_back(parseRow(fields));
+      marks.check(fields);
     } catch (const std::runtime_error& error) {
       throw failure(number, error.what());
     }

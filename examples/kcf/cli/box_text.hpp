@@ -15,8 +15,8 @@ using Truth = std::vector<std::optional<Box>>;
 
 inline constexpr int max_coordinate = 10'000'000;
 
-/// Reads a row a frame: x,y,w,h, or four corners, which become their upright box. The first box is always present.
-/// Has the limits of text.hpp. Throws one line that gives `name` and the line.
+/// Reads a row a frame: x,y,w,h, or a polygon or mask, which becomes its upright box. The first box is always
+/// present. Has the limits of text.hpp. Throws one line that gives `name` and the line.
 Truth parseTruth(std::string_view text, const std::string& name);
 
 /// Reads one such row, which must be a box with an area. Throws one line that gives `name`.

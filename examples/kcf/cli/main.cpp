@@ -49,22 +49,28 @@ void addOptions(CLI::App& app, Arguments& arguments) {
   };
   app.add_option("SEQUENCE", arguments.sequence,
                  "An OTB, VOT or Prague folder, a folder of frames, or a video; without it, a generated clip")
-      ->type_name("PATH");
+      ->type_name("PATH")
+      ->check(examples::checkNamed);
   app.add_option_function<std::vector<std::string>>(
          "--box", addBoxes, "A target in the first frame, instead of the truth's; 1-based for OTB; may be repeated")
       ->allow_extra_args(false)
       ->type_name("x,y,w,h");
   app.add_option("--output", arguments.output,
                  "Where to write the boxes, by default NAME_boxes.txt; several targets get .1.txt, .2.txt and so on")
-      ->type_name("FILE");
+      ->type_name("FILE")
+      ->check(examples::checkNamed);
   app.add_option("--draw", arguments.draw, "Write the frames as PNG, with boxes: green tracked, red lost, blue truth")
-      ->type_name("DIR");
+      ->type_name("DIR")
+      ->check(examples::checkNamed);
   examples::addDeviceOption(app, arguments.device);
 
+  const auto addCount = [&app](const char* flag, int& count, const char* description) {
+    app.add_option(flag, count, description)->transform(examples::wholeNumber)->capture_default_str();
+  };
   Settings& settings = arguments.settings;
-  app.add_option("--cells", settings.cells, "The side of the template, in cells of 4 pixels")->capture_default_str();
-  app.add_option("--scales", settings.scales, "How many sizes to try in each frame; odd")->capture_default_str();
-  app.add_option("--angles", settings.angles, "How many angles to try in each frame; odd")->capture_default_str();
+  addCount("--cells", settings.cells, "The side of the template, in cells of 4 pixels");
+  addCount("--scales", settings.scales, "How many sizes to try in each frame; odd");
+  addCount("--angles", settings.angles, "How many angles to try in each frame; odd");
   addChoice(app, "--kernel", settings.kernel, {{"gaussian", Kernel::gaussian}, {"linear", Kernel::linear}},
             "How windows are compared");
   addChoice(app, "--features", settings.features, {{"hog", Features::hog}, {"hog+color", Features::hog_and_color}},

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "kcf/cli/exposure.hpp"
 #include "kcf/cli/progress.hpp"
 
 namespace kcf::cli {
@@ -12,25 +13,12 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using examples::Image;
 
-Image toBgr(Image image) {
-  if (image.channels == 3) {
-    return image;
-  }
-  Image bgr(image.rows, image.cols, 3);
-  const auto channels = static_cast<std::size_t>(image.channels);
-  for (std::size_t pixel = 0; pixel < bgr.bytes.size() / 3; ++pixel) {
-    for (std::size_t c = 0; c < 3; ++c) {
-      bgr.bytes[3 * pixel + c] = image.bytes[channels * pixel + c % channels];
-    }
-  }
-  return bgr;
-}
-
-std::optional<Frame> decodeNext(FrameSource& source, Milliseconds& elapsed) {
+std::optional<Frame> decodeNext(FrameSource& source, Exposure& exposure, const std::vector<Target>& targets,
+                                Milliseconds& elapsed) {
   const auto start = Clock::now();
   std::optional<Frame> frame = source.next();
   if (frame) {
-    frame->image = toBgr(std::move(frame->image));
+    frame->image = exposure.toBgr(std::move(frame->image), targets);
   }
   elapsed += Clock::now() - start;
   return frame;
@@ -67,7 +55,11 @@ void record(RunResult& result, const Sequence& sequence, const std::vector<Targe
 RunResult runSequence(Sequence& sequence, const TrackerFactory& makeTracker, const OutputOptions& options,
                       std::ostream& out, bool terminal) {
   RunResult result;
-  std::optional<Frame> frame = decodeNext(sequence.frames, result.decoding);
+  std::vector<Target> targets;
+  targets.reserve(sequence.targets.size());
+  for (const SequenceTarget& target : sequence.targets) targets.push_back({target.first});
+  Exposure exposure;
+  std::optional<Frame> frame = decodeNext(sequence.frames, exposure, targets, result.decoding);
   if (!frame) {
     throw std::runtime_error(sequence.name + " has no frame that can be decoded");
   }
@@ -79,16 +71,12 @@ RunResult runSequence(Sequence& sequence, const TrackerFactory& makeTracker, con
   result.setup = Clock::now() - start;
 
   Outputs outputs(sequence, options);
-  std::vector<Target> targets(ids.size());
-  for (std::size_t i = 0; i < ids.size(); ++i) {
-    targets[i].box = sequence.targets[i].first;
-    result.targets.push_back({outputs.boxFiles()[i]});
-  }
+  for (const auto& file : outputs.boxFiles()) result.targets.push_back({file});
   record(result, sequence, targets);
   outputs.add(frame->image, targets);
 
   Progress progress(out, terminal, sequence.frames.count);
-  while (std::optional<Frame> next = decodeNext(sequence.frames, result.decoding)) {
+  while (std::optional<Frame> next = decodeNext(sequence.frames, exposure, targets, result.decoding)) {
     if (sizeOf(next->image) != size) {
       throw std::runtime_error(next->name + " is " + sizeOf(next->image) + ", but the frames before it are " + size);
     }

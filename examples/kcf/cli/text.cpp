@@ -73,6 +73,14 @@ std::string_view trim(std::string_view text, std::string_view characters) {
   return text.substr(0, text.find_last_not_of(characters) + 1);
 }
 
+std::string quote(std::string_view text) {
+  constexpr std::size_t longest = 60;
+  std::string shown(text.substr(0, longest));
+  // Control characters would break the message's line, or steer the terminal.
+  std::replace_if(shown.begin(), shown.end(), [](unsigned char c) { return c < ' '; }, '?');
+  return "'" + shown + (text.size() > longest ? "...'" : "'");
+}
+
 std::string lowerCase(std::string_view text) {
   std::string result(text);
   std::transform(result.begin(), result.end(), result.begin(), lower);

@@ -12,7 +12,9 @@ namespace kcf::cli {
 /// The limits of a truth file or a list of frames.
 inline constexpr std::size_t max_text_bytes = std::size_t{64} << 20;
 inline constexpr std::size_t max_lines = 1'000'000;
-inline constexpr std::size_t max_line_bytes = 4096;
+inline constexpr std::size_t max_line_bytes = std::size_t{1} << 20;
+
+inline constexpr const char* use_points = "write decimals with a point, and no thousands separator";
 
 /// Throws one line that names the file.
 std::string readText(const std::filesystem::path& path);
@@ -21,6 +23,9 @@ std::string readText(const std::filesystem::path& path);
 std::vector<std::string_view> splitLines(std::string_view text, const std::string& name);
 
 std::string_view trim(std::string_view text, std::string_view characters = " \t");
+
+/// The start of `text` in quotes, for a message.
+std::string quote(std::string_view text);
 
 /// Of ASCII letters only.
 std::string lowerCase(std::string_view text);

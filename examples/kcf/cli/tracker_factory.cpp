@@ -1,32 +1,21 @@
 #include "kcf/cli/tracker_factory.hpp"
 
-#include <gpuprim/core/error.hpp>
+#include <gpuprim/core/graph.hpp>
 #include <stdexcept>
 
 namespace kcf::cli {
 namespace {
 
 template <class Exec>
-class Runner;
-
-template <>
-class Runner<gpuprim::Host> {
- public:
+struct Runner {
   static gpuprim::Host executor() { return gpuprim::host; }
 };
 
 template <>
-class Runner<gpuprim::Device> {
- public:
-  Runner() { gpuprim::checkCuda(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "cudaStreamCreate"); }
-  Runner(const Runner&) = delete;
-  Runner& operator=(const Runner&) = delete;
-  ~Runner() { cudaStreamDestroy(stream_); }
+struct Runner<gpuprim::Device> {
+  gpuprim::Stream stream;
 
-  gpuprim::Device executor() const { return {stream_}; }
-
- private:
-  cudaStream_t stream_ = nullptr;
+  gpuprim::Device executor() const { return {stream}; }
 };
 
 template <class Exec>

@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #ifdef KCF_WITH_VIDEO
+#include <cstdint>
 #include <cstdlib>
 #include <memory>
 #include <opencv2/core/utils/logger.hpp>
@@ -12,6 +13,21 @@
 namespace kcf::cli {
 
 #ifdef KCF_WITH_VIDEO
+
+namespace {
+
+/// OpenCV hands over only the upper 8 bits of grey video that has more, which may be all but flat.
+bool lostItsContrast(const cv::VideoCapture& capture, const cv::Mat& decoded) {
+  // FFmpeg's tag for such grey is Y, 1, 0 and the bits, from either end.
+  const auto tag = static_cast<unsigned>(static_cast<std::int64_t>(capture.get(cv::CAP_PROP_CODEC_PIXEL_FORMAT)));
+  if ((tag & 0xFFFFFF) != 0x3159 && tag >> 8 != 0x593100) return false;
+  double darkest = 0;
+  double brightest = 0;
+  cv::minMaxIdx(decoded.reshape(1), &darkest, &brightest);
+  return brightest - darkest < 32;
+}
+
+}  // namespace
 
 FrameSource openVideo(const std::filesystem::path& path) {
   // Each backend that fails would print lines of its own.
@@ -27,6 +43,11 @@ FrameSource openVideo(const std::filesystem::path& path) {
     cv::Mat decoded;
     if (!capture->read(decoded)) {
       return std::nullopt;
+    }
+    if (number == 0 && lostItsContrast(*capture, decoded)) {
+      throw std::runtime_error(path.string() +
+                               " has more than 8 bits, and too little contrast in the 8 that OpenCV decodes; "
+                               "give a folder of its frames as 16-bit PNG");
     }
     Frame frame{{decoded.rows, decoded.cols, decoded.channels()},
                 path.string() + ", frame " + std::to_string(++number)};
