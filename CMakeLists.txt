@@ -1,5 +1,11 @@
 cmake_minimum_required(VERSION 3.25...4.0)
-project(gpuprim VERSION 0.1.0 DESCRIPTION "Fused image primitives for CUDA and the host" LANGUAGES CXX)
+
+set(version_header "${CMAKE_CURRENT_SOURCE_DIR}/include/gpuprim/version.hpp")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${version_header}")
+file(STRINGS "${version_header}" version REGEX "^#define GPUPRIM_VERSION_(MAJOR|MINOR|PATCH) ")
+string(REGEX MATCHALL "[0-9]+" version "${version}")
+list(JOIN version . version)
+project(gpuprim VERSION ${version} DESCRIPTION "Fused image primitives for CUDA and the host" LANGUAGES CXX)
 
 option(GPUPRIM_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(GPUPRIM_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

@@ -29,6 +29,11 @@ endfunction()
 if(GPUPRIM_INSTALL)
   gpuprim_add_consumer_test(find_package_cxx find_package CXX "${CMAKE_CTEST_COMMAND}")
 endif()
+add_test(NAME package.later_version COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}"
+  "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/later_version"
+  "-DOPTIONS=-G${CMAKE_GENERATOR};-DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM};-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER};-DCUDAToolkit_NVCC_EXECUTABLE=${CUDAToolkit_NVCC_EXECUTABLE}"
+  -P "${CMAKE_CURRENT_SOURCE_DIR}/LaterVersion.cmake")
+set_tests_properties(package.later_version PROPERTIES LABELS package)
 if(GIT_FOUND)
   gpuprim_add_consumer_test(fetch_content_cxx fetch_content CXX "${CMAKE_CTEST_COMMAND}")
 endif()

@@ -1,6 +1,8 @@
 // Annotations that let one piece of code build with nvcc and with a plain C++ compiler.
 #pragma once
 
+#include <gpuprim/version.hpp>
+
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 750
 #error "gpuprim needs sm_75 or newer: pass -arch=sm_75 to nvcc, or set CMAKE_CUDA_ARCHITECTURES to 75"
 #endif
