@@ -1,4 +1,4 @@
-# gpuprim_header_check compiles each header alone: all of them as C++, and the public ones as CUDA too.
+# gpuprim_header_check compiles each header alone: all of them as C++, and as CUDA too if they tell the two apart.
 add_custom_target(gpuprim_header_check)
 
 function(gpuprim_check_headers target extension)
@@ -16,9 +16,15 @@ endfunction()
 gpuprim_check_headers(gpuprim_headers_cxx cpp ${library_headers})
 
 if(GPUPRIM_ENABLE_CUDA)
-  set(public_headers ${library_headers})
-  list(FILTER public_headers EXCLUDE REGEX "/detail/")
-  gpuprim_check_headers(gpuprim_headers_cuda cu ${public_headers})
+  set(cuda_headers gpuprim/gpuprim.hpp)
+  foreach(header IN LISTS library_headers)
+    file(STRINGS "${PROJECT_SOURCE_DIR}/include/${header}" branches REGEX "^ *# *(el)?if.*(CUDA|GPUPRIM)")
+    if(branches)
+      list(APPEND cuda_headers ${header})
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES cuda_headers)
+  gpuprim_check_headers(gpuprim_headers_cuda cu ${cuda_headers})
   # Stopping at PTX parses a header once instead of three times. The linking tests see all of them in the host pass.
   set_target_properties(gpuprim_headers_cuda PROPERTIES
     CUDA_PTX_COMPILATION ON CUDA_ARCHITECTURES ${GPUPRIM_OLDEST_ARCHITECTURE}-virtual)
