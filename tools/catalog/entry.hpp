@@ -21,6 +21,7 @@ enum class Purpose {
 /// True for one type of pixel: enough for a call that has no kernel of its own.
 template <Pixel T, Purpose For>
 inline constexpr bool once =
+    // NOLINTNEXTLINE(modernize-avoid-c-style-cast): it sees one in each use of For
     For != Purpose::tuning && std::same_as<T, std::conditional_t<For == Purpose::toolchains, uchar, float>>;
 
 struct Size {
