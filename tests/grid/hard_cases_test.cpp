@@ -3,6 +3,7 @@
 #include <gpuprim/grid/transpose.hpp>
 #include <gpuprim/ptr2d/mask.hpp>
 #include <gpuprim/ptr2d/window.hpp>
+#include <gpuprim/ptr2d/zip.hpp>
 #include <numeric>
 #include <thread>
 
@@ -128,6 +129,22 @@ TEST_CASE("overlap is refused before anything is written, and the other half of 
   CHECK_REFUSED("images of dst overlap", gridFill(batchPtr(part(0, 0), 2, 0), 1.F, exec));
   CHECK_REFUSED("overlaps another part of dst", gridFill(maskPtr(part(0, 0), part(1, 0)), 1.F, exec));
   CHECK_VALUES(parent.read(), values);
+}
+
+TEST_CASE("a destination may be a mask only for what is stored no later than it") {
+  const Values ones(3, 80, 1, 1);
+  const Layout layout = GENERATE(Layout{}, Layout{1, 1});
+  const Image<uchar> first(ones, layout);
+  const Image<uchar> second(ones, layout);
+  const auto a = first.view();
+  const auto b = second.view();
+  const auto zeros = makeZipped(uchar{0}, uchar{0});
+  CHECK_REFUSED("overlaps another part of dst", gridFill(zipPtr(maskPtr(a, a), maskPtr(b, a)), zeros, exec));
+  CHECK_VALUES(first.read(), ones);
+
+  gridFill(zipPtr(maskPtr(b, a), maskPtr(a, a)), zeros, executor());
+  CHECK_VALUES(first.read(), Values(3, 80));
+  CHECK_VALUES(second.read(), Values(3, 80));
 }
 
 TEST_CASE("bad arguments are refused by name and value, and empty images are a no-op") {

@@ -124,7 +124,7 @@ TEST_CASE("an OpenCV matrix must have the view's element type", "[interop]") {
 #if defined(GPUPRIM_TEST_OPENCV) && !defined(__CUDACC__)
 
 template <class M, class View>
-constexpr bool gives = std::same_as<decltype(fromOpenCv<float>(std::declval<M>())), View>;
+constexpr bool gives = std::derived_from<decltype(fromOpenCv<float>(std::declval<M>())), View>;
 static_assert(gives<cv::Mat&, ResidentPtr<float, Reach::cpu>> && gives<cv::Mat1f, ResidentPtr<float, Reach::cpu>>);
 static_assert(gives<const cv::Mat&, ResidentPtr<const float, Reach::cpu>>);
 static_assert(gives<cv::cuda::GpuMat, ResidentPtr<float, Reach::gpu>>);
@@ -133,6 +133,18 @@ static_assert(gives<const cv::cuda::GpuMat&, ResidentPtr<const float, Reach::gpu
 template <class M>
 constexpr bool converts = requires(M& mat) { fromOpenCv<float>(mat); };
 static_assert(!converts<cv::UMat> && !converts<cv::cuda::HostMem>);
+
+TEST_CASE("The view of a temporary cv::Mat keeps its memory alive", "[interop]") {
+  cv::Mat mat(4, 4, CV_32FC1, cv::Scalar(7));
+  const PtrStepSz<float> plain = fromOpenCv<float>(mat(cv::Rect(0, 0, 2, 2)));
+  CHECK(plain(1, 1) == 7);
+  CHECK(mat.u->refcount == 1);
+
+  const auto kept = fromOpenCv<float>(mat(cv::Rect(0, 0, 2, 2))).roi({1, 1, 1, 1});
+  CHECK(mat.u->refcount == 2);
+  mat.release();
+  CHECK(kept(0, 0) == 7);
+}
 
 TEST_CASE("OpenCV's own types convert", "[interop]") {
   const cv::Rect rect(2, 1, 5, 3);
@@ -241,7 +253,8 @@ TEST_CASE("mdspans convert both ways", "[interop]") {
 
   const cuda::std::mdspan<float, Extents, cuda::std::layout_left> columnMajor(cells);
   CHECK_REFUSED("column stride of 4", fromMdspan(columnMajor));
-  CHECK_REFUSED("row stride of 128 bytes", toMdspan(HostMat<uchar3>(2, 3)));
+  const HostMat<uchar3> padded(2, 3);
+  CHECK_REFUSED("row stride of 128 bytes", toMdspan(padded));
   CHECK_REFUSED("their stride is 0 bytes", toMdspan(batchPtr(view, 3, 0)));
 }
 

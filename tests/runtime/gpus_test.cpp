@@ -1,5 +1,6 @@
 // Scratch and the checks of memory on machines that few of us have, against a stand-in for the CUDA runtime.
 #include <array>
+#include <atomic>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <gpuprim/grid/detail/scratch.hpp>

@@ -3,11 +3,8 @@
 #pragma once
 
 #include <gpuprim/block/detail/machine.hpp>
+#include <gpuprim/util/host_atomics.hpp>
 #include <gpuprim/util/std.hpp>
-
-#if !defined(__CUDA_ARCH__)
-#include <atomic>
-#endif
 
 namespace gpuprim {
 
@@ -94,7 +91,7 @@ struct ThreadBlock : detail::TileIndex {
 #if defined(__CUDA_ARCH__)
     return static_cast<T>(::atomicAdd(reinterpret_cast<Bits<T>*>(&sum), static_cast<Bits<T>>(addend)));
 #else
-    return std::atomic_ref(sum).fetch_add(addend, std::memory_order_relaxed);
+    return detail::hostAtomicAdd(sum, addend);
 #endif
   }
 
@@ -105,8 +102,7 @@ struct ThreadBlock : detail::TileIndex {
     return static_cast<T>(
         ::atomicCAS(reinterpret_cast<Bits<T>*>(&held), static_cast<Bits<T>>(expected), static_cast<Bits<T>>(desired)));
 #else
-    std::atomic_ref(held).compare_exchange_strong(expected, desired, std::memory_order_relaxed);
-    return expected;
+    return detail::hostCompareSwap(held, expected, desired);
 #endif
   }
 
@@ -131,9 +127,11 @@ struct ThreadBlock : detail::TileIndex {
     auto* address = reinterpret_cast<Native*>(&held);
     return static_cast<T>(Upper ? ::atomicMax(address, Native{value}) : ::atomicMin(address, Native{value}));
 #else
-    const std::atomic_ref atomic(held);
-    T seen = atomic.load(std::memory_order_relaxed);
-    while ((Upper ? seen < value : value < seen) && !atomic.compare_exchange_weak(seen, value)) continue;
+    T seen = detail::hostAtomicLoad(held);
+    while (Upper ? seen < value : value < seen) {
+      const T expected = std::exchange(seen, detail::hostCompareSwap(held, seen, value));
+      if (seen == expected) break;
+    }
     return seen;
 #endif
   }

@@ -3,10 +3,10 @@
 
 #include <cuda_runtime_api.h>
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <gpuprim/core/error.hpp>
+#include <gpuprim/util/host_atomics.hpp>
 
 #if __has_include(<unistd.h>)
 #include <unistd.h>
@@ -93,17 +93,18 @@ inline cudaMemPool_t scratchPool(const char* function, std::size_t bytes) {
   static auto* const pools = [function] {
     int gpus = 0;
     checkCuda(cudaGetDeviceCount(&gpus), function);
-    return new std::atomic<cudaMemPool_t>[static_cast<std::size_t>(gpus)] {};
+    return new cudaMemPool_t[static_cast<std::size_t>(gpus)]{};
   }();
-  std::atomic<cudaMemPool_t>& slot = pools[currentGpu(function)];
-  cudaMemPool_t pool = slot.load();
+  cudaMemPool_t& slot = pools[currentGpu(function)];
+  cudaMemPool_t pool = hostAtomicLoad(slot);
   if (pool != nullptr) return pool;
   if (gpuAttribute(function, cudaDevAttrMemoryPoolsSupported) == 0) {
     refuse(function, "this GPU has no memory pools, so the call needs a workspace of ", bytes,
            " bytes; pass Device{stream, Workspace{data, bytes}}");
   }
   cudaMemPool_t made = makeScratchPool(function);
-  if (slot.compare_exchange_strong(pool, made)) return made;
+  pool = hostCompareSwap(slot, pool, made);
+  if (pool == nullptr) return made;
   checkCuda(cudaMemPoolDestroy(made), function);  // another thread was faster
   return pool;
 }

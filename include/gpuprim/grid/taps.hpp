@@ -75,21 +75,10 @@ inline std::size_t checkedTapCount(const char* function, int count) {
   return static_cast<std::size_t>(count);
 }
 
-template <int Count, std::floating_point T>
-std::array<T, Count> toArray(const std::vector<T>& taps) {
-  std::array<T, Count> fixed{};
-  for (std::size_t i = 0; i < fixed.size(); ++i) fixed[i] = taps[i];
-  return fixed;
-}
-
-}  // namespace detail
-
-/// A sampled Gaussian that sums to 1. For an odd count, it equals cv::getGaussianKernel.
-template <std::floating_point T = float>
-std::vector<T> gaussianTaps(int count, double sigma) {
-  std::vector<T> taps(detail::checkedTapCount("gaussianTaps", count));
+template <std::floating_point T>
+void fillGaussian(T* taps, int count, double sigma) {
   if (!(sigma > 0) || std::isinf(sigma))
-    detail::refuse("gaussianTaps", "sigma is ", sigma, ", but must be finite and positive");
+    refuse("gaussianTaps", "sigma is ", sigma, ", but must be finite and positive");
   // Relative to the middle taps, which keeps the sum from underflowing however small sigma is.
   const double nearest = count % 2 == 0 ? 0.5 : 0;
   const auto weight = [&](int i) {
@@ -98,13 +87,25 @@ std::vector<T> gaussianTaps(int count, double sigma) {
   };
   double sum = 0;
   for (int i = 0; i < count; ++i) sum += weight(i);
-  for (int i = 0; i < count; ++i) taps[static_cast<std::size_t>(i)] = static_cast<T>(weight(i) / sum);
+  for (int i = 0; i < count; ++i) taps[i] = static_cast<T>(weight(i) / sum);
+}
+
+}  // namespace detail
+
+/// A sampled Gaussian that sums to 1. For an odd count, it equals cv::getGaussianKernel.
+template <std::floating_point T = float>
+std::vector<T> gaussianTaps(int count, double sigma) {
+  std::vector<T> taps(detail::checkedTapCount("gaussianTaps", count));
+  detail::fillGaussian(taps.data(), count, sigma);
   return taps;
 }
 
 template <int Count, std::floating_point T = float>
 std::array<T, Count> gaussianTaps(double sigma) {
-  return detail::toArray<Count>(gaussianTaps<T>(Count, sigma));
+  detail::checkedTapCount("gaussianTaps", Count);
+  std::array<T, Count> taps{};
+  detail::fillGaussian(taps.data(), Count, sigma);
+  return taps;
 }
 
 /// `count` equal taps that sum to 1.
@@ -115,7 +116,10 @@ std::vector<T> boxTaps(int count) {
 
 template <int Count, std::floating_point T = float>
 std::array<T, Count> boxTaps() {
-  return detail::toArray<Count>(boxTaps<T>(Count));
+  detail::checkedTapCount("boxTaps", Count);
+  std::array<T, Count> taps{};
+  taps.fill(T{1} / static_cast<T>(Count));
+  return taps;
 }
 
 /// One axis of a Sobel operator, unscaled: order 0 smooths with {1, 2, 1}, and order 1 is {-1, 0, 1}.
@@ -125,14 +129,15 @@ std::array<T, Count> sobelTaps(int order) {
   if (order < 0 || order >= Count)
     detail::refuse("sobelTaps", "order is ", order, ", but must be from 0 to ", Count - 1);
   // The coefficients of (z - 1)^order (z + 1)^(Count - 1 - order).
-  std::vector<double> product(Count);
-  product[0] = 1;
+  std::array<double, Count> product{1};
   for (int factor = 0; factor < Count - 1; ++factor) {
     const double constant = factor < order ? -1 : 1;
     for (std::size_t i = Count - 1; i > 0; --i) product[i] = product[i - 1] + constant * product[i];
     product[0] *= constant;
   }
-  return detail::toArray<Count>(std::vector<T>(product.begin(), product.end()));
+  std::array<T, Count> taps{};
+  for (std::size_t i = 0; i < taps.size(); ++i) taps[i] = static_cast<T>(product[i]);
+  return taps;
 }
 
 /// One axis of the Scharr operator, unscaled: order 0 smooths with {3, 10, 3}, and order 1 is {-1, 0, 1}.

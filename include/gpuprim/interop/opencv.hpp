@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <gpuprim/interop/detail/element_type.hpp>
 #include <gpuprim/interop/detail/strided.hpp>
+#include <gpuprim/ptr2d/detail/kept.hpp>
 #include <iterator>
 #include <type_traits>
 
@@ -48,30 +49,38 @@ inline ChannelType cvChannelType(int depth) {
   return types[depth];
 }
 
-template <StoredPixel T, Reach Where, CvMatrix M>
-auto cvView(M& mat, std::size_t step) {
-  using Stored = std::conditional_t<std::is_const_v<M>, const T, T>;
+template <StoredPixel T, Reach Where, class M>
+auto cvView(M&& mat, std::size_t step) {
+  using Stored = std::conditional_t<std::is_const_v<std::remove_reference_t<M>>, const T, T>;
   // A matrix that was never allocated has no type of its own.
   if (mat.data != nullptr) checkElementType<T>("fromOpenCv", "mat", cvChannelType(mat.depth()), mat.channels());
   const PtrStepSz<Stored> view(mat.rows, mat.cols, reinterpret_cast<Stored*>(mat.data), step);
-  return ResidentPtr<Stored, Where>(checkedView("fromOpenCv", "mat", view));
+  checkedView("fromOpenCv", "mat", view);
+  if constexpr (std::is_reference_v<M>) {
+    return ResidentPtr<Stored, Where>(view);
+  } else {  // Most temporaries are regions of a matrix that has a name.
+    return KeptPtr<Stored, Where, false>(view, Share::in<std::remove_const_t<M>>(mat));
+  }
 }
 
 }  // namespace detail
 
-/// A view of a cv::Mat, or of a region of one, for the host executor. It is read-only if T or `mat` is const.
+/// A view of a cv::Mat, or of a region of one, for the host executor. It is read-only if T or `mat` is const. That
+/// of a temporary keeps the memory alive.
 template <detail::StoredPixel T, class M>
   requires detail::CvMat<std::remove_cvref_t<M>>
 auto fromOpenCv(M&& mat) {
   if (mat.dims > 2) detail::refuse("fromOpenCv", "mat has ", mat.dims, " dimensions, but an image has 2");
-  return detail::cvView<T, Reach::cpu>(mat, mat.step[0]);
+  const std::size_t step = mat.step[0];
+  return detail::cvView<T, Reach::cpu>(std::forward<M>(mat), step);
 }
 
 /// The same for a cv::cuda::GpuMat, and for streams.
 template <detail::StoredPixel T, class M>
   requires detail::CvGpuMat<std::remove_cvref_t<M>>
 auto fromOpenCv(M&& mat) {
-  return detail::cvView<T, Reach::gpu>(mat, mat.step);
+  const std::size_t step = mat.step;
+  return detail::cvView<T, Reach::gpu>(std::forward<M>(mat), step);
 }
 
 /// A view of a cv::cuda::PtrStepSz. Like ours, it does not know where its memory is.

@@ -24,5 +24,6 @@
 #define min(a, b) (((a) < (b)) ? (a) : (b))
 #define max(a, b) (((a) > (b)) ? (a) : (b))
 #define near
+#define far
 #define small char
 // NOLINTEND(readability-identifier-naming)

@@ -130,7 +130,7 @@ enum class InPlace { refused, allowed };
   });
 }
 
-/// Refuses a destination that has the wrong shape, or that would write one byte twice.
+/// Refuses a destination that has the wrong shape, would write one byte twice, or would read what it has written.
 [[gnu::noinline]] inline void checkDestination(const char* function, const Argument& dst, Extent expected) {
   checkArgument(function, dst);
   const auto [rows, cols, count] = dst.extent;
@@ -149,7 +149,8 @@ enum class InPlace { refused, allowed };
     }
     int otherIndex = 0;
     dst.visit([&](const Footprint& other) {
-      if (++otherIndex == index || (other.readOnly && sameElements(other, written))) return;
+      // Footprints come in the order of their use, so a mask may be an image that is written after it is read.
+      if (++otherIndex == index || (otherIndex < index && other.readOnly && sameElements(other, written))) return;
       if (overlap(other, written)) refuseOverlap(function, dst.name, written, "another part of dst", other);
     });
   });

@@ -4,7 +4,7 @@
 #include <gpuprim/ptr2d/glob.hpp>
 
 #if !defined(__CUDACC_RTC__)
-#include <atomic>
+#include <gpuprim/util/host_atomics.hpp>
 
 namespace gpuprim {
 namespace detail {
@@ -24,7 +24,7 @@ class Share {
 
   GPUPRIM_HD Share(const Share& other) noexcept : shared_(other.shared_) {
 #if !defined(__CUDA_ARCH__)
-    if (shared_ != nullptr) ++shared_->shares;
+    if (shared_ != nullptr) hostAtomicAdd(shared_->shares, 1L);
 #endif
   }
 
@@ -39,7 +39,7 @@ class Share {
 
  private:
   struct Counted {
-    std::atomic<long> shares{1};
+    long shares = 1;
     virtual ~Counted() = default;
   };
 
@@ -51,7 +51,7 @@ class Share {
 
   GPUPRIM_HD static void release([[maybe_unused]] Counted* shared) {
 #if !defined(__CUDA_ARCH__) && !defined(__clang_analyzer__)  // which cannot follow the count
-    if (shared != nullptr && --shared->shares == 0) delete shared;
+    if (shared != nullptr && hostAtomicAdd(shared->shares, -1L) == 1) delete shared;
 #endif
   }
 
@@ -60,9 +60,10 @@ class Share {
 
 }  // namespace detail
 
-template <Element T, Reach Where>
+/// Unless it is the `Last` to keep the memory, a temporary one may become a plain view.
+template <Element T, Reach Where, bool Last = true>
 struct KeptPtr : ResidentPtr<T, Where> {
-  static constexpr bool keeps_memory = true;
+  static constexpr bool keeps_memory = Last;
 
   detail::Share memory;
 
