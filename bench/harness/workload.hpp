@@ -98,6 +98,7 @@ std::vector<Workload> warpWorkloads();
 std::vector<Workload> videoWorkloads();
 std::vector<Workload> histogramWorkloads();
 std::vector<Workload> preprocessWorkloads();
+std::vector<Workload> fftWorkloads();
 std::vector<Workload> kcfWorkloads();
 
 }  // namespace bench

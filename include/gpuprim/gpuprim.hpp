@@ -16,6 +16,7 @@
 #include <gpuprim/functional/reducers.hpp>
 #include <gpuprim/functional/threshold.hpp>
 #include <gpuprim/grid/copy.hpp>
+#include <gpuprim/grid/fft.hpp>
 #include <gpuprim/grid/filter.hpp>
 #include <gpuprim/grid/histogram.hpp>
 #include <gpuprim/grid/im2col.hpp>

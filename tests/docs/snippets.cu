@@ -75,9 +75,16 @@ void ownKernel(Bgr frame, Bytes edges, cudaStream_t stream) {
 #include "docs/extending.md.6"
 }
 
+using Spectrum = gp::PtrStepSz<cuda::std::complex<float>>;
+
+void smallFft(gp::BatchPtr<Floats> patches, Floats window, gp::BatchPtr<Spectrum> spectra, Spectrum pattern,
+              gp::BatchPtr<Floats> responses, cudaStream_t stream) {
+#include "docs/fft.md.1"
+}
+
 #if defined(GPUPRIM_TEST_CUFFT)
 void fft(int rows, int cols, int count, cudaStream_t stream) {
-#include "docs/fft.md.1"
+#include "docs/fft.md.2"
 }
 #endif
 

@@ -1,10 +1,9 @@
 // The plans against a float64 DFT: on cuFFT when built as CUDA, and else on FFTW.
 #include <catch2/catch_template_test_macros.hpp>
-#include <complex>
 #include <gpuprim/ptr2d/mat.hpp>
-#include <numbers>
 #include <thread>
 
+#include "support/dft.hpp"
 #include "support/image.hpp"
 
 #if defined(GPUPRIM_TEST_CUFFT)
@@ -37,38 +36,6 @@ struct Shape {
   int count;
 };
 
-/// The half spectra of `count` stacked images, by the definition.
-Values dft(const Values& images, int count = 1) {
-  const int rows = images.rows / count;
-  Values spectra(images.rows, images.cols / 2 + 1, 2);
-  for (int row = 0; row < spectra.rows; ++row) {
-    const int v = row % rows;
-    for (int u = 0; u < spectra.cols; ++u) {
-      std::complex<double> sum;
-      for (int y = 0; y < rows; ++y) {
-        for (int x = 0; x < images.cols; ++x) {
-          const double turns = 1.0 * (v * y % rows) / rows + 1.0 * (u * x % images.cols) / images.cols;
-          sum += images.at(row - v + y, x) * std::polar(1.0, -2 * std::numbers::pi * turns);
-        }
-      }
-      spectra.at(row, u, 0) = sum.real();
-      spectra.at(row, u, 1) = sum.imag();
-    }
-  }
-  return spectra;
-}
-
-Values scaled(Values values, double factor) {
-  for (double& value : values.data) value *= factor;
-  return values;
-}
-
-/// The tolerance that docs/fft.md states.
-template <class Real = float>
-Tolerance toleranceFor(const Values& expected) {
-  return {(std::same_as<Real, float> ? 1e-5 : 1e-13) * expected.largestMagnitude(), 0};
-}
-
 }  // namespace
 
 TEMPLATE_TEST_CASE("Both transforms match the DFT, in any layout", "[fft]", float, double) {
@@ -92,12 +59,12 @@ TEMPLATE_TEST_CASE("Both transforms match the DFT, in any layout", "[fft]", floa
       const auto items = [&](const auto& image) { return splitRows(image.view(), shape.count); };
 
       run([&](const Exec& exec) { forward(items(src), items(spectra), exec); });
-      CHECK_VALUES(spectra.read(), expected, toleranceFor<Real>(expected));
+      CHECK_VALUES(spectra.read(), expected, fftTolerance<Real>(expected));
       CHECK_VALUES(src.read(), values);
 
       spectra.write(expected);
       run([&](const Exec& exec) { inverse(consumed(items(spectra)), items(back), exec); });
-      CHECK_VALUES(scaled(back.read(), inverse.normalization()), values, toleranceFor<Real>(values));
+      CHECK_VALUES(scaled(back.read(), inverse.normalization()), values, fftTolerance<Real>(values));
     }
   }
 }
@@ -106,18 +73,12 @@ TEST_CASE("The inverse of a spectrum that no real image has is that of its Hermi
   const int rows = GENERATE(1, 5, 32);
   const int cols = GENERATE(7, 32);
   const Values any = Random(8).values(rows, cols / 2 + 1, 2, -9, 9);
-  Values hermitian = any;
-  for (const int u : {0, cols % 2 == 0 ? cols / 2 : 0}) {
-    for (int v = 0; v < rows; ++v) {
-      hermitian.at(v, u, 0) = (any.at(v, u, 0) + any.at((rows - v) % rows, u, 0)) / 2;
-      hermitian.at(v, u, 1) = (any.at(v, u, 1) - any.at((rows - v) % rows, u, 1)) / 2;
-    }
-  }
+  const Values hermitian = hermitianPart(any, cols);
   const Image<Complex> spectrum(any);
   const Image<float> image(rows, cols);
   const InverseFft<Exec> inverse(rows, cols);
   inverse(consumed(spectrum.view()), image.view(), executor());
-  CHECK_VALUES(dft(scaled(image.read(), inverse.normalization())), hermitian, toleranceFor(hermitian));
+  CHECK_VALUES(dft(scaled(image.read(), inverse.normalization())), hermitian, fftTolerance(hermitian));
 }
 
 TEST_CASE("A plan takes a batch that broadcasts, and one whose items lie side by side", "[fft]") {
@@ -129,8 +90,8 @@ TEST_CASE("A plan takes a batch that broadcasts, and one whose items lie side by
   EACH_RUNNER()([&](const Exec& exec) {
     plan(batchPtr(src.view(), 2, 0), batchPtr(spectra.view().roi({0, 0, 4, 4}), 2, 4 * sizeof(Complex)), exec);
   });
-  CHECK_VALUES(spectra.read().crop(0, 0, 4, 4), expected, toleranceFor(expected));
-  CHECK_VALUES(spectra.read().crop(0, 4, 4, 4), expected, toleranceFor(expected));
+  CHECK_VALUES(spectra.read().crop(0, 0, 4, 4), expected, fftTolerance(expected));
+  CHECK_VALUES(spectra.read().crop(0, 4, 4, 4), expected, fftTolerance(expected));
 }
 
 TEST_CASE("Owners go there and back through a workspace of the queried size", "[fft]") {
@@ -157,7 +118,7 @@ TEST_CASE("Owners go there and back through a workspace of the queried size", "[
     exec.workspace = workspace;
     roundTrip(exec);
   });
-  CHECK_VALUES(scaled(dst.read(), inverse.normalization()), values, toleranceFor(values));
+  CHECK_VALUES(scaled(dst.read(), inverse.normalization()), values, fftTolerance(values));
 
   if (padding == Padding::aligned) {
     Exec cramped = executor();
@@ -183,7 +144,7 @@ TEST_CASE("A spectrum that is consumed as a copy can be inverted twice", "[fft]"
       plan(consumed(copy.view()), image->view(), exec);
     }
   });
-  CHECK_VALUES(scaled(first.read(), plan.normalization()), values, toleranceFor(values));
+  CHECK_VALUES(scaled(first.read(), plan.normalization()), values, fftTolerance(values));
   CHECK_VALUES(second.read(), first.read());
 }
 
@@ -223,7 +184,7 @@ TEST_CASE("Two threads share one plan, or make their own", "[fft]") {
     expected.at(0, i) = rows * cols;
     expected.at(1, i) = 2 * rows * cols;
   }
-  CHECK_VALUES(sums.read(), expected, toleranceFor(expected));
+  CHECK_VALUES(sums.read(), expected, fftTolerance(expected));
 }
 
 #if defined(__CUDACC__)
@@ -238,7 +199,7 @@ TEST_CASE("A plan can end before its graph", "[fft]") {
   plan.reset();
   const ForwardFft<Device> other(7, 137);  // would get the memory of a plan that was freed
   graph.replay(stream);
-  CHECK_VALUES(spectrum.read(), expected, toleranceFor(expected));
+  CHECK_VALUES(spectrum.read(), expected, fftTolerance(expected));
 }
 
 TEST_CASE("A plan that is made during a capture names it", "[fft]") {
@@ -273,7 +234,7 @@ TEST_CASE("A plan that was last used on another stream can be captured", "[fft]"
     const Values expected = dft(values);
     src.write(values);
     graph.replay(stream);
-    CHECK_VALUES(spectrum.read(), expected, toleranceFor(expected));
+    CHECK_VALUES(spectrum.read(), expected, fftTolerance(expected));
   }
 }
 #else

@@ -313,7 +313,7 @@ TEST_CASE("conformance: a workspace that is too small is refused before the firs
 }
 
 TEST_CASE("conformance: images that lie more than 2^32 bytes apart", "[large]") {
-  constexpr std::size_t far = (std::size_t{1} << 32) + 128;  // which 1, 2, 3 or 8 steps of whole floats can span
+  constexpr std::size_t far = (std::size_t{1} << 32) + 416;  // which 1, 2, 3, 7 or 8 steps of whole floats can span
   constexpr std::size_t room = 4096;
   const auto memory = allocate(far + 2 * room);
   std::byte* const source = memory.get();

@@ -127,6 +127,18 @@ Values calcHist(const Values& image, int bits, int bins, float low, float high) 
   return toValues(result.reshape(1, 1));
 }
 
+Values dft(const Values& images, int count) {
+  const cv::Mat stacked = cv::Mat(images.data).reshape(1, images.rows);
+  const int rows = images.rows / count;
+  cv::Mat spectra;
+  for (int i = 0; i < count; ++i) {
+    cv::Mat spectrum;
+    cv::dft(stacked.rowRange(i * rows, (i + 1) * rows), spectrum, cv::DFT_COMPLEX_OUTPUT);
+    spectra.push_back(spectrum.colRange(0, images.cols / 2 + 1));
+  }
+  return toValues(spectra);
+}
+
 std::vector<double> gaussianKernel(int count, double sigma) {
   return toValues(cv::getGaussianKernel(count, sigma)).data;
 }

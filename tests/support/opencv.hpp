@@ -29,6 +29,8 @@ Values warp(const Values& image, const Values& toSource, int rows, int cols);
 Values rotationMatrix(double x, double y, double degrees, double scale);
 Values pyramidStep(const Values& image, int bits, int rows, int cols);
 Values calcHist(const Values& image, int bits, int bins, float low, float high);
+/// The half spectra of `count` stacked images, in float64.
+Values dft(const Values& images, int count);
 std::vector<double> gaussianKernel(int count, double sigma);
 
 /// A count of -1 stands for Scharr.

@@ -5,6 +5,7 @@
 #include "catalog/moves.hpp"
 #include "catalog/neighborhoods.hpp"
 #include "catalog/resampling.hpp"
+#include "catalog/spectra.hpp"
 #include "catalog/sums.hpp"
 
 namespace catalog {
@@ -17,6 +18,7 @@ void forEachEntry(const auto& visit) {
   neighborhoods<T, For>(visit);
   sums<T, For>(visit);
   resampling<T, For>(visit);
+  spectra<T, For>(visit);
 }
 
 }  // namespace catalog

@@ -33,6 +33,7 @@ template <class T> struct ToNv12Tuning;
 template <class T> struct PyrDownTuning;
 template <class T> struct PyrUpTuning;
 template <class T, int Radius> struct NeighborhoodTuning;
+template <class Real> struct FftTuning;
 // clang-format on
 
 namespace detail {
