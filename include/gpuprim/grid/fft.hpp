@@ -43,10 +43,10 @@ constexpr bool isSmallFft(int rows, int cols) {
 
 namespace detail {
 
-template <class Policy, FftDirection Direction, Readable Src, Images Dst, Executor Exec>
+template <class Policy, FftWay Direction, Readable Src, Images Dst, Executor Exec>
 void fft(const char* function, const Src& src, const Dst& dst, const Exec& executor) {
   using Body = FftTile<Policy, Direction, Src, Dst>;
-  constexpr bool forward = Direction == FftDirection::forward;
+  constexpr bool forward = Direction == FftWay::forward;
   const Extent images{src.rows, forward ? src.cols : dst.cols, countOf(src)};
   const int spectrumCols = images.cols / 2 + 1;
   if (!isSmallFft(images.rows, images.cols)) {
@@ -70,22 +70,22 @@ GPUPRIM_PER_BUILD_BEGIN
 /// `dst(v, u)` is the sum of `src(y, x) * exp(-2 pi i (v y / rows + u x / cols))`, for `u` up to `cols / 2`. It is a
 /// `cuda::std::complex` of double if the source holds doubles, and else of float.
 template <class Policy = DefaultFftPolicy, Readable Src, Images Dst, Executor Exec,
-          class Resolved = detail::ResolvedPolicy<FftPolicy, Policy, FftTuning<detail::FftReal<ValueOf<Src>>>>>
+          class Resolved = detail::ResolvedPolicy<FftPolicy, Policy, FftTuning<detail::SmallFftReal<ValueOf<Src>>>>>
 void gridFft(const Src& src, Dst&& dst, const Exec& executor) {
   static_assert(Scalar<ValueOf<Src>>,
                 "gpuprim: gridFft takes one real channel; pick or combine them with transformPtr");
-  detail::fft<Resolved, detail::FftDirection::forward>("gridFft", detail::viewOf(src), detail::viewOf(dst),
-                                                       detail::canonical(executor));
+  detail::fft<Resolved, detail::FftWay::forward>("gridFft", detail::viewOf(src), detail::viewOf(dst),
+                                                 detail::canonical(executor));
 }
 
 /// The image whose half spectrum is `src`, times its `rows * cols`. It keeps `src`.
 template <class Policy = DefaultFftPolicy, Readable Src, Images Dst, Executor Exec,
-          class Resolved = detail::ResolvedPolicy<FftPolicy, Policy, FftTuning<detail::FftReal<ValueOf<Src>>>>>
+          class Resolved = detail::ResolvedPolicy<FftPolicy, Policy, FftTuning<detail::SmallFftReal<ValueOf<Src>>>>>
 void gridInverseFft(const Src& src, Dst&& dst, const Exec& executor) {
   static_assert(Number<ValueOf<Src>>,
                 "gpuprim: gridInverseFft takes complex or real numbers, such as those of gridFft");
-  detail::fft<Resolved, detail::FftDirection::inverse>("gridInverseFft", detail::viewOf(src), detail::viewOf(dst),
-                                                       detail::canonical(executor));
+  detail::fft<Resolved, detail::FftWay::inverse>("gridInverseFft", detail::viewOf(src), detail::viewOf(dst),
+                                                 detail::canonical(executor));
 }
 
 GPUPRIM_PER_BUILD_END

@@ -16,7 +16,7 @@ inline constexpr int shortest_fft = 8;
 inline constexpr int longest_fft = 64;
 
 template <class T>
-using FftReal = std::conditional_t<std::same_as<ChannelOf<T>, double>, double, float>;
+using SmallFftReal = std::conditional_t<std::same_as<ChannelOf<T>, double>, double, float>;
 
 /// Element k is `exp(-2 pi i k / longest_fft)`.
 template <std::floating_point Real>
@@ -172,15 +172,15 @@ struct FftPlane {
   }
 };
 
-enum class FftDirection { forward, inverse };
+enum class FftWay { forward, inverse };
 
 /// A block transforms as many whole images as give each thread its share of values, and at least one.
-template <class Policy, FftDirection Direction, Readable Src, Images Dst>
+template <class Policy, FftWay Direction, Readable Src, Images Dst>
 class FftTile {
  public:
   static constexpr int threads = Policy::block_size;
   using Shared = SharedBytes;
-  using Real = FftReal<ValueOf<Src>>;
+  using Real = SmallFftReal<ValueOf<Src>>;
   using Complex = cuda::std::complex<Real>;
 
   FftTile(const Src& src, const Dst& dst, Extent images)
@@ -225,7 +225,7 @@ class FftTile {
 
  private:
   using Plane = FftPlane<Real>;
-  static constexpr bool forward = Direction == FftDirection::forward;
+  static constexpr bool forward = Direction == FftWay::forward;
   static constexpr int no_image = -1;
 
   static int bitsOf(int powerOfTwo) { return std::countr_zero(static_cast<unsigned>(powerOfTwo)); }
@@ -235,8 +235,9 @@ class FftTile {
   template <Source In>
   GPUPRIM_HD static void read(const In& in, const Plane& plane) {
     // No more loads than a thread has values for: the surplus would compute a lazy source again.
-    constexpr int runs = Policy::values_per_thread / (forward ? 1 : 2) / packet_length<element_bytes_of<In>>;
-    forEachValue<clamp(runs, 1, 4)>(in, {0, 0, in.cols, in.rows}, plane.lane, plane.lanes,
+    constexpr int share = Policy::values_per_thread;
+    constexpr int runs = forward ? lesser(share / packet_length<element_bytes_of<In>>, 4) : share / 2 + 1;
+    forEachValue<clamp(runs, 1, 5)>(in, {0, 0, in.cols, in.rows}, plane.lane, plane.lanes,
                                     [&](int y, int x, const auto& value) {
                                       if constexpr (forward) {
                                         reinterpret_cast<Real*>(&plane.at(y, 0))[x] = saturate_cast<Real>(value);
