@@ -99,6 +99,9 @@ TEST_CASE("VOT and plain folders are 0-based") {
   CHECK_THAT(track(folder, {}, "vot.txt"),
              ContainsSubstring("3 frames but 2 rows") && ContainsSubstring("AUC 0.952, over 2 frames"));
   CHECK(folder.read("vot.txt") == folder.read("out.txt"));
+
+  folder.write("clip/groundtruth.txt", "1,5,6,7\n2,5,6,7\n3,5,6,7\n10,5,6,7\n");
+  CHECK_THROWS_WITH(track(folder), ContainsSubstring("frames are missing after") && ContainsSubstring("2.PNG"));
 }
 
 TEST_CASE("Prague folders list their frames") {

@@ -1,6 +1,7 @@
 #include "kcf/cli/sequence.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <stdexcept>
 #include <utility>
 
@@ -56,6 +57,25 @@ void chooseTargets(Sequence& sequence, const std::vector<Box>& boxes) {
   }
 }
 
+/// The number at the end of a frame's name, or -1.
+long long numberOf(const fs::path& frame) {
+  const std::string stem = frame.stem();
+  long long number = -1;
+  std::from_chars(stem.data() + (stem.find_last_not_of("0123456789") + 1), stem.data() + stem.size(), number);
+  return number;
+}
+
+/// After a frame that has gone missing, each one would be scored against the row of another.
+void checkNoFrameIsMissing(const std::vector<fs::path>& frames, const Truth& truth) {
+  if (truth.size() <= frames.size()) return;
+  const auto gap =
+      std::ranges::adjacent_find(frames, [](auto a, auto b) { return a >= 0 && b >= 0 && b - a > 1; }, numberOf);
+  if (gap != frames.end()) {
+    throw std::runtime_error("frames are missing after " + gap->string() + ", so the " + std::to_string(truth.size()) +
+                             " rows of truth cannot be paired with the " + std::to_string(frames.size()) + " frames");
+  }
+}
+
 Sequence openFolder(const fs::path& folder) {
   Layout layout = findLayout(folder);
   Sequence sequence;
@@ -64,6 +84,7 @@ Sequence openFolder(const fs::path& folder) {
   sequence.files = layout.frames;
   for (const fs::path& path : layout.truths) {
     sequence.targets.push_back(readTarget(path, layout.origin));
+    checkNoFrameIsMissing(layout.frames, sequence.targets.back().truth);
     sequence.files.push_back(path);
   }
   if (layout.region) {
