@@ -69,9 +69,12 @@ struct MessagePart {
   std::string (*spell)(const void*);
 
   template <class Part>
-  explicit MessagePart(const Part* part)
-      : value(static_cast<const void*>(part)),
-        spell([](const void* erased) { return text(*static_cast<const Part*>(erased)); }) {}
+  explicit MessagePart(const Part* part) : value(static_cast<const void*>(part)), spell(spellAs<Part>) {}
+
+  template <class Part>
+  static std::string spellAs(const void* part) {
+    return text(*static_cast<const Part*>(part));
+  }
 };
 
 /// Throws InvalidArgument with the message "gpuprim::<function>: <parts>".

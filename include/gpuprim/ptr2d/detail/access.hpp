@@ -210,13 +210,16 @@ GPUPRIM_HD void storeSelected(const P& dst, int y, int x, const Packet<Value, N>
 class FootprintVisitor {
  public:
   template <class Visit>
-  GPUPRIM_HOST explicit FootprintVisitor(const Visit* visit)
-      : visit_(visit),
-        call_([](const void* erased, const Footprint& memory) { (*static_cast<const Visit*>(erased))(memory); }) {}
+  GPUPRIM_HOST explicit FootprintVisitor(const Visit* visit) : visit_(visit), call_(callAs<Visit>) {}
 
   GPUPRIM_HOST void operator()(const Footprint& memory) const { call_(visit_, memory); }
 
  private:
+  template <class Visit>
+  static void callAs(const void* visit, const Footprint& memory) {
+    (*static_cast<const Visit*>(visit))(memory);
+  }
+
   const void* visit_;
   void (*call_)(const void*, const Footprint&);
 };
