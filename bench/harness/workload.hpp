@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <gpuprim/core/executor.hpp>
 #include <gpuprim/ptr2d/glob.hpp>
 #include <optional>
 #include <string>

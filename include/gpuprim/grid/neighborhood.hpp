@@ -82,7 +82,7 @@ void gridNeighborhood(const Src& src, Dst&& dst, const Op& op, const Exec& execu
                 "gpuprim: give the functor a const operator() that takes a Neighborhood of the source's values");
   using Result = std::remove_cvref_t<std::invoke_result_t<const Op&, Window>>;
   const auto& in = detail::neighborsFor<Op>(src);
-  const auto& out = detail::withDepth<Result>(dst, detail::depthAfter<Op>(detail::DepthOf<In>{}));
+  const auto out = detail::withDepth<Result>(dst, detail::depthAfter<Op>(detail::DepthOf<In>{}));
   detail::checkCall<Exec, Result>(function, in, out, detail::extentOf(in));
   detail::tiles(function, in, out, detail::NeighborhoodTile<Resolved, ValueOf<In>, Op>{op},
                 detail::canonical(executor));

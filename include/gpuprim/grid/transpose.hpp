@@ -42,7 +42,7 @@ template <class Policy = DefaultTransposePolicy, Readable Src, Images Dst, Execu
 void gridTranspose(const Src& src, Dst&& dst, const Exec& executor) {
   constexpr const char* function = "gridTranspose";
   const auto& in = detail::viewOf(src);
-  const auto& out = detail::withDepthOf<Src>(dst);
+  const auto out = detail::withDepthOf<Src>(dst);
   const detail::Extent result{in.cols, in.rows, detail::countOf(in)};
   detail::checkCall<Exec, ValueOf<Src>, detail::Sizes::ragged>(function, in, out, result);
   if (detail::isEmpty(result)) return;

@@ -44,7 +44,7 @@ template <
     class Resolved = detail::ResolvedPolicy<FilterPolicy, Policy, WarpTuning<typename detail::SampledValue<S>::type>>>
 void gridWarpAffine(const S& sampler, Dst&& dst, const Affine& toSource, const Exec& executor) {
   constexpr const char* function = "gridWarpAffine";
-  const auto& out = detail::withDepthOf<WarpPtr<S, detail::AffineMap>>(dst);
+  const auto out = detail::withDepthOf<WarpPtr<S, detail::AffineMap>>(dst);
   const WarpPtr<S, detail::AffineMap> warped(sampler, {function, toSource, out.rows, out.cols},
                                              detail::warpedExtent(function, sampler, out.rows, out.cols));
   detail::checkCall<Exec, ValueOf<decltype(warped)>>(function, warped, out, detail::extentOf(warped));

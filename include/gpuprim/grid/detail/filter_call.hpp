@@ -56,7 +56,7 @@ void launchStencil(const char* function, const Src& src, const Dst& dst, const T
 template <class Policy, std::floating_point Real, Readable Src, Images Dst, class Taps, Executor Exec>
 void filter(const char* function, const Src& src, const Dst& target, const Taps& taps, const Exec& executor) {
   using Sum = MakeVec<Real, channel_count<ValueOf<Src>>>;
-  const auto& dst = withDepth<Sum>(target, filteredDepth<Src, Dst>(function, taps.gain()));
+  const auto dst = withDepth<Sum>(target, filteredDepth<Src, Dst>(function, taps.gain()));
   checkCall<Exec, Sum, Sizes::ragged>(function, src, dst, extentOf(src));
   if (isEmpty(extentOf(dst))) return;
   checkApart(function, {"src", src, taps.inputsOf(wholeOf(src))}, {"dst", dst});
@@ -98,7 +98,7 @@ void filterSeparably(const Src& src, const Dst& target, const RowForm& rowForm, 
   const auto withTaps = [&](auto capacity, const auto& run) {
     const auto rowTaps = rowStencil<Real, capacity.value>(function, "rowTaps", rowForm);
     const auto columnTaps = asColumn(rowStencil<Real, capacity.value>(function, "columnTaps", columnForm));
-    const auto& dst = withDepth<Sum>(target, filteredDepth<Src, Dst>(function, rowTaps.gain() * columnTaps.gain()));
+    const auto dst = withDepth<Sum>(target, filteredDepth<Src, Dst>(function, rowTaps.gain() * columnTaps.gain()));
     checkCall<Exec, Sum, Sizes::ragged>(function, src, dst, extentOf(src));
     if (isEmpty(extentOf(dst))) return;
     checkApart(function, {"src", src, rowTaps.inputsOf(columnTaps.inputsOf(wholeOf(src)))}, {"dst", dst});
