@@ -20,7 +20,7 @@ using namespace gpuprim;
 using namespace test;
 using detail::Aligned;
 
-namespace {
+namespace spying {
 
 /// How many elements were moved singly, in unaligned packets and in aligned ones.
 struct Moves {
@@ -33,7 +33,7 @@ template <Pixel T>
 struct Spy {
   using value_type = T;
   template <class P>
-  [[maybe_unused]] static constexpr bool speaks_for = true;
+  static constexpr bool speaks_for = true;
 
   int rows, cols;
   Moves* moves;
@@ -61,6 +61,12 @@ struct Spy {
     moves->packed[static_cast<int>(A)] += N;
   }
 };
+
+}  // namespace spying
+
+using namespace spying;
+
+namespace {
 
 struct Unmask {
   GPUPRIM_HD uchar operator()(Masked<uchar> masked) const { return masked.value; }

@@ -51,6 +51,9 @@ GPUPRIM_HD Span commonSpan(Span a, Span b) {
 template <class Operation>
 concept Reads = Operation::reads;
 
+template <class Operation, class Value, class Depth, class... Inputs>
+concept Writes = (Operation::template writes<Value, Depth, Inputs...>());
+
 template <class Operation>
 concept Masks = Operation::masks;
 
@@ -99,7 +102,7 @@ struct Pointwise<Operation, std::index_sequence<I...>, Inputs...> : detail::Adap
 
   template <class Value, class Depth = detail::NoDepth>
   GPUPRIM_HD void store(int y, int x, const Value& value, const Depth& depth = {}) const
-    requires(Operation::template writes<Value, Depth, Inputs...>())
+    requires detail::Writes<Operation, Value, Depth, Inputs...>
   {
     operation.write(detail::AtElement<Value>{{y, x}}, value, detail::depthFor<Value>(depth), input<I>()...);
   }
