@@ -22,13 +22,16 @@ struct RaggedPtr {
 
   GPUPRIM_HD Image operator[](int index) const {
     const PtrStepSz<T> view = views[index];
-    if (view.rows == 0 || view.cols == 0) return {{0, 0, nullptr}};
-    const bool aligned = (reinterpret_cast<std::uintptr_t>(view.data) | view.step) % alignof(T) == 0;
-    const bool rowsApart = view.rows == 1 || view.step >= static_cast<std::size_t>(view.cols) * sizeof(T);
-    if (view.rows < 0 || view.cols < 0 || view.data == nullptr || !aligned || !rowsApart) {
+    // Without short circuits, so that the loads do not wait for each other.
+    const auto all = [](auto... tests) { return (int{tests} & ...) != 0; };
+    const bool filled = all(view.rows != 0, view.cols != 0);
+    const std::size_t rowBytes = view.rows == 1 ? 0 : static_cast<std::size_t>(view.cols) * sizeof(T);
+    const auto address = reinterpret_cast<std::uintptr_t>(view.data);
+    if (all(filled, !all((view.rows | view.cols) >= 0, address != 0, (address | view.step) % alignof(T) == 0,
+                         view.step >= rowBytes))) {
       detail::refuse("raggedPtr", "a view has a negative size, null or unaligned data, or too short a step");
     }
-    return {view};
+    return {{filled ? view.rows : 0, filled ? view.cols : 0, view.data, view.step}};
   }
 
   /// The list stands for the images, so that one list on both sides of a call counts as an overlap.

@@ -176,13 +176,17 @@ struct ResizePtr : detail::Gathering<ResizePtr<Src, Method>, Src> {
 /// goes through a sampler.
 template <Sampler S>
 struct StretchPtr : detail::Resampled<StretchPtr<S>, S> {
-  using detail::Resampled<StretchPtr, S>::Resampled;
+  float height;
+  float width;
+
+  GPUPRIM_HD StretchPtr(const S& from, detail::Extent extent)
+      : StretchPtr::Resampled(from, extent),
+        height(ratioOf(from.rows, extent.rows)),
+        width(ratioOf(from.cols, extent.cols)) {}
 
   GPUPRIM_HD auto operator()(int y, int x) const
     requires(!Batch<S>)
   {
-    const float height = static_cast<float>(detail::greater(this->sampler.rows, 1)) / static_cast<float>(this->rows);
-    const float width = static_cast<float>(detail::greater(this->sampler.cols, 1)) / static_cast<float>(this->cols);
     detail::SampleBox at{{fmaf(static_cast<float>(y), height, height / 2)},
                          {fmaf(static_cast<float>(x), width, width / 2)},
                          height,
@@ -204,6 +208,10 @@ struct StretchPtr : detail::Resampled<StretchPtr<S>, S> {
   }
 
  private:
+  GPUPRIM_HD static float ratioOf(int from, int to) {
+    return static_cast<float>(detail::greater(from, 1)) / static_cast<float>(detail::greater(to, 1));
+  }
+
   GPUPRIM_HD static detail::Coordinate centerOf(int index, int from, int to) {
     const std::uint64_t halves = (2 * static_cast<std::uint64_t>(index) + 1) * static_cast<unsigned>(from);
     const unsigned perPixel = 2 * static_cast<unsigned>(to);
