@@ -67,7 +67,8 @@ void gridResize(const Src& src, Dst&& dst, Method /*method*/, const Exec& execut
   if constexpr (detail::Ragged<Src>) {
     detail::checkUniform<Dst>();
     const auto result = detail::stretched<Method>("gridResize", src, dst.rows, dst.cols);
-    detail::copy<CopyPolicy<Resolved::threads, Resolved::tile_rows>>(
+    // Each thread reads and checks its item's view, so it should make several results.
+    detail::copy<CopyPolicy<Resolved::threads, 2 * Resolved::tile_rows>>(
         "gridResize", result, detail::withDepthOf<decltype(result)>(dst), detail::extentOf(result),
         detail::canonical(executor));
   } else {
