@@ -199,9 +199,9 @@ TEST_CASE("taps that do not sum to 1 give results beyond the depth") {
   const Image<uchar> dst(1, 6);
   gridRowFilter(brdReplicate(src.view()), onStore(dst.view(), InRange{0, 300}), std::array{-2.F, 0.F, 2.F}, executor());
   CHECK_VALUES(dst.read(), {{255, 0, 0, 0, 0, 255}});
-  CHECK_REFUSED(
-      "divide the source",
-      detail::filteredDepth<PtrStepSz<uchar3>, decltype(onStore(PtrStepSz<float3>(), BgrToLab{}))>("", 1. / 255));
+  const auto converting = onStore(PtrStepSz<float3>(), BgrToLab{});
+  CHECK_REFUSED("divide the source",
+                detail::withDepth<float3>(converting, detail::filteredDepth(detail::Levels<uchar>{}, 1. / 255)));
 }
 
 TEST_CASE("an integer parameter gets the saturated value") {

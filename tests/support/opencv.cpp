@@ -92,6 +92,12 @@ Values cornerMinEigenVal(const Values& image) {
   return toValues(result);
 }
 
+Values adaptiveThreshold(const Values& image, int side, int offset) {
+  cv::Mat result;
+  cv::adaptiveThreshold(toMat(image, 8), result, 255, cv::ADAPTIVE_THRESH_MEAN_C, cv::THRESH_BINARY, side, offset);
+  return toValues(result);
+}
+
 Values resize(const Values& image, int bits, int rows, int cols, const std::string& method) {
   static const std::map<std::string, int> codes{{"NEAREST_EXACT", cv::INTER_NEAREST_EXACT},
                                                 {"LINEAR", cv::INTER_LINEAR},

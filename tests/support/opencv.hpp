@@ -22,6 +22,9 @@ Values median3x3(const Values& image, int bits);
 Values cornerHarris(const Values& image, double k);
 Values cornerMinEigenVal(const Values& image);
 
+/// Of bytes, by the mean of a square.
+Values adaptiveThreshold(const Values& image, int side, int offset);
+
 /// `method` is the name of a cv::INTER_ constant, such as "AREA".
 Values resize(const Values& image, int bits, int rows, int cols, const std::string& method);
 /// Bilinear, with a replicated border. `toSource` is 2x3 or 3x3.

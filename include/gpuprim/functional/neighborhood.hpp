@@ -14,6 +14,9 @@ concept NeighborhoodFunctor = (int{Op::radius_y} >= 0) && (int{Op::radius_x} >= 
 template <class T, int RadiusY, int RadiusX>
 struct Neighborhood {
   detail::Array<detail::Array<T, 2 * RadiusX + 1>, 2 * RadiusY + 1> values;
+  /// Where the middle of the window lies in the image.
+  int y = 0;
+  int x = 0;
 
   /// The offsets reach from minus to plus the radius. The check of constant ones costs nothing.
   GPUPRIM_HD const T& operator()(int dy, int dx) const {

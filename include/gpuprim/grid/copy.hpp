@@ -1,7 +1,7 @@
 // Element-wise primitives: copy, fill and transform.
 #pragma once
 
-#include <gpuprim/grid/detail/check.hpp>
+#include <gpuprim/grid/detail/chain_call.hpp>
 #include <gpuprim/grid/detail/copy_tile.hpp>
 #include <gpuprim/grid/tuning.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
@@ -37,6 +37,19 @@ void copy(const char* function, const Src& src, const Dst& dst, Extent result, c
   launch(function, CopyTile<Policy, Src, Dst>(src, dst), executor);
 }
 
+template <class Policy, class T>
+using CopyPolicyFor = ResolvedPolicy<CopyPolicy, Unchained<Policy, DefaultCopyPolicy>, CopyTuning<T>>;
+
+/// Policy is as the user gave it.
+template <class Policy, class Resolved, Readable Src, Images Dst, Executor Exec>
+void copyAny(const char* function, const Src& src, const Dst& dst, const Exec& executor) {
+  if constexpr (RunsAsChain<Policy, DefaultCopyPolicy, Src>) {
+    storeChain<Policy>(function, src, dst, executor);
+  } else {
+    copy<Resolved>(function, src, withDepth<ValueOf<Src>>(dst, depthOf(src)), extentOf(src), executor);
+  }
+}
+
 }  // namespace detail
 
 GPUPRIM_PER_BUILD_BEGIN
@@ -44,10 +57,9 @@ GPUPRIM_PER_BUILD_BEGIN
 /// `dst(y, x) = saturate_cast(src(y, x))`, which evaluates a lazy source. `dst` may be exactly an image that `src`
 /// reads element by element; any other overlap is refused.
 template <class Policy = DefaultCopyPolicy, Readable Src, Images Dst, Executor Exec,
-          class Resolved = detail::ResolvedPolicy<CopyPolicy, Policy, CopyTuning<ValueOf<Src>>>>
+          class Resolved = detail::CopyPolicyFor<Policy, ValueOf<Src>>>
 void gridCopy(const Src& src, Dst&& dst, const Exec& executor) {
-  detail::copy<Resolved>("gridCopy", detail::viewOf(src), detail::withDepthOf<Src>(dst), detail::extentOf(src),
-                         detail::canonical(executor));
+  detail::copyAny<Policy, Resolved>("gridCopy", detail::viewOf(src), detail::viewOf(dst), detail::canonical(executor));
 }
 
 /// `dst(y, x) = saturate_cast(value)`.
@@ -61,11 +73,10 @@ void gridFill(Dst&& dst, const Value& value, const Exec& executor) {
 
 /// `dst(y, x) = saturate_cast(op(src(y, x)))`. For several inputs, pass a zipPtr. Overlap is as for gridCopy.
 template <class Policy = DefaultCopyPolicy, Readable Src, Images Dst, class Op, Executor Exec,
-          class Resolved = detail::ResolvedPolicy<CopyPolicy, Policy, CopyTuning<ValueOf<Src>>>>
+          class Resolved = detail::CopyPolicyFor<Policy, ValueOf<Src>>>
 void gridTransform(const Src& src, Dst&& dst, const Op& op, const Exec& executor) {
-  const auto result = transformPtr(src, op);
-  detail::copy<Resolved>("gridTransform", result, detail::withDepthOf<decltype(result)>(dst), detail::extentOf(src),
-                         detail::canonical(executor));
+  detail::copyAny<Policy, Resolved>("gridTransform", transformPtr(src, op), detail::viewOf(dst),
+                                    detail::canonical(executor));
 }
 
 GPUPRIM_PER_BUILD_END

@@ -77,7 +77,9 @@ template <
     class Policy = DefaultCopyPolicy, Readable Src, Images Dst, Executor Exec,
     class Resolved = detail::ResolvedPolicy<CopyPolicy, Policy, HistogramTuning<ValueOf<detail::PixelsOf<const Src&>>>>>
 void gridHistogram(const Src& src, Dst&& dst, HistogramRange range, const Exec& executor) {
-  detail::histogram<Resolved>(detail::pixelsOf(src), detail::viewOf(dst), range, detail::canonical(executor));
+  const auto& out = detail::viewOf(dst);
+  detail::withShallow("gridHistogram", detail::pixelsOf(src), {{"dst", out}}, detail::canonical(executor),
+                      [&](const auto& in, const auto& exec) { detail::histogram<Resolved>(in, out, range, exec); });
 }
 
 GPUPRIM_PER_BUILD_END

@@ -92,8 +92,10 @@ GPUPRIM_PER_BUILD_BEGIN
 template <class Policy = DefaultIm2colPolicy, Readable Src, Images Dst, TensorLayout Layout, Executor Exec,
           class Resolved = detail::ResolvedPolicy<Im2colPolicy, Policy, Im2colTuning<ValueOf<Src>>>>
 void gridIm2col(const Src& src, Dst&& dst, Layout layout, const Patches& patches, const Exec& executor) {
-  detail::storeColumns<Resolved>(detail::viewOf(src), detail::withDepthOf<Src>(dst), layout, patches,
-                                 detail::canonical(executor));
+  const auto out = detail::withDepthOf<Src>(dst, detail::depthOf(src));
+  detail::withShallow(
+      "gridIm2col", detail::viewOf(src), {{"dst", out}}, detail::canonical(executor),
+      [&](const auto& in, const auto& exec) { detail::storeColumns<Resolved>(in, out, layout, patches, exec); });
 }
 
 /// The adjoint of gridIm2col with zeros as padding: each element of `dst` is the sum of the taps that lie on it.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <gpuprim/grid/detail/chain_call.hpp>
 #include <gpuprim/grid/detail/check.hpp>
 #include <gpuprim/grid/detail/integral_tile.hpp>
 #include <gpuprim/grid/detail/scratch.hpp>
@@ -85,7 +86,9 @@ template <class Policy = DefaultIntegralPolicy, Readable Src, Images Dst, Execut
           class Sum = decltype(detail::integralSum<Src, Dst>()),
           class Resolved = detail::ResolvedPolicy<IntegralPolicy, Policy, IntegralTuning<Sum>>>
 void gridIntegral(const Src& src, Dst&& dst, const Exec& executor) {
-  detail::integral<Resolved, Sum>(detail::viewOf(src), detail::viewOf(dst), detail::canonical(executor));
+  const auto& out = detail::viewOf(dst);
+  detail::withShallow("gridIntegral", detail::viewOf(src), {{"dst", out}}, detail::canonical(executor),
+                      [&](const auto& in, const auto& exec) { detail::integral<Resolved, Sum>(in, out, exec); });
 }
 
 GPUPRIM_PER_BUILD_END

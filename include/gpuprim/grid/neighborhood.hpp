@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpuprim/functional/rank.hpp>
+#include <gpuprim/grid/detail/chain_call.hpp>
 #include <gpuprim/grid/detail/neighborhood_tile.hpp>
 #include <gpuprim/grid/tuning.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
@@ -49,7 +50,8 @@ template <class Policy, class T, NeighborhoodFunctor Op>
 constexpr auto neighborhoodPolicyFor() {
   static_assert(radius_of<Op> <= max_neighborhood_radius,
                 "gpuprim: a neighbourhood's radius is at most 7; for a larger one, write a body for gridTiles");
-  using Chosen = ResolvedPolicy<NeighborhoodPolicy, Policy, NeighborhoodTuning<T, radius_of<Op>>>;
+  using Chosen = ResolvedPolicy<NeighborhoodPolicy, Unchained<Policy, DefaultNeighborhoodPolicy>,
+                                NeighborhoodTuning<T, radius_of<Op>>>;
   static_assert(tileBytes<T>({Chosen::tile_rows, Chosen::tile_cols, radius_of<Op>}) <= max_shared_bytes,
                 "gpuprim: the tile and its halo need more than 64 KiB of shared memory; lower tile_cols or tile_rows");
   return Chosen{};
@@ -57,15 +59,60 @@ constexpr auto neighborhoodPolicyFor() {
 
 /// The source, or its rounded pixels for a functor that takes only those.
 template <NeighborhoodFunctor Op, Readable Src>
-decltype(auto) neighborsFor(const Src& src) {
+auto neighborsFor(Src&& src) {
+  static_assert(Bordered<Src>, "gpuprim: a neighbourhood needs a border; wrap the source, as in brdReplicate(src)");
+  using Held = HeldSource<Src>;
   if constexpr (std::invocable<const Op&, NeighborhoodFor<ValueOf<Src>, Op>>) {
-    return viewOf(src);
+    return sourceOf(GPUPRIM_FORWARD(src));
+  } else if constexpr (is_mirror<Held>) {
+    return src.over(pixelsOf(src.inner));  // the border stays where a chain can see it
+  } else if constexpr (is_constant_border<Held>) {
+    return brdConstant(pixelsOf(src.inner), src.outside);
   } else {
-    return pixelsOf(src);
+    return pixelsOf(GPUPRIM_FORWARD(src));
   }
 }
 
+/// A functor as a stage of a chain. Policy is for its own kernel.
+template <class Policy, class T, NeighborhoodFunctor Op>
+struct NeighborhoodStage : FixedWindow<Op::radius_y, Op::radius_x> {
+  static_assert(std::invocable<const Op&, NeighborhoodFor<T, Op>>,
+                "gpuprim: give the functor a const operator() that takes a Neighborhood of the source's values");
+  static constexpr Reach reach = reach_of<Op>;
+
+  using Input = T;
+  using Value = std::remove_cvref_t<std::invoke_result_t<const Op&, NeighborhoodFor<T, Op>>>;
+
+  Op op;
+
+  GPUPRIM_HD Value at(const auto& rows, int i, Position position) const {
+    return detail::invoke(op, windowAt<T, Op>(rows, i, position));
+  }
+
+  GPUPRIM_HD static auto depthAfter(const auto& depth) { return detail::depthAfter<Op>(depth); }
+
+  template <Readable Src, Images Dst, Executor Exec>
+  void runAlone(const char* function, const Src& src, const Dst& dst, const Exec& executor) const {
+    const auto out = withDepth<Value>(dst, depthAfter(depthOf(src)));
+    checkCall<Exec, Value>(function, src, out, extentOf(src));
+    tiles(function, src, out, NeighborhoodTile<Policy, T, Op>{op}, executor);
+  }
+};
+
+template <class Policy, Readable In, NeighborhoodFunctor Op>
+auto neighborhoodPtr(const In& neighbors, const Op& op) {
+  return StencilPtr<In, NeighborhoodStage<Policy, ValueOf<In>, Op>>(neighbors, {{}, op});
+}
+
 }  // namespace detail
+
+/// A lazy source of the results of gridNeighborhood, in the type that `op` gives them.
+template <Readable Src, NeighborhoodFunctor Op>
+auto neighborhoodPtr(Src&& src, const Op& op) {
+  const auto in = detail::neighborsFor<Op>(GPUPRIM_FORWARD(src));
+  using Policy = decltype(detail::neighborhoodPolicyFor<DefaultNeighborhoodPolicy, ValueOf<decltype(in)>, Op>());
+  return detail::neighborhoodPtr<Policy>(in, op);
+}
 
 GPUPRIM_PER_BUILD_BEGIN
 
@@ -76,16 +123,12 @@ template <class Policy = DefaultNeighborhoodPolicy, Readable Src, Images Dst, Ne
           class Resolved = decltype(detail::neighborhoodPolicyFor<Policy, ValueOf<In>, Op>())>
 void gridNeighborhood(const Src& src, Dst&& dst, const Op& op, const Exec& executor) {
   constexpr const char* function = "gridNeighborhood";
-  using Window = detail::NeighborhoodFor<ValueOf<In>, Op>;
-  static_assert(Bordered<Src>, "gpuprim: a neighbourhood needs a border; wrap the source, as in brdReplicate(src)");
-  static_assert(std::invocable<const Op&, Window>,
-                "gpuprim: give the functor a const operator() that takes a Neighborhood of the source's values");
-  using Result = std::remove_cvref_t<std::invoke_result_t<const Op&, Window>>;
-  const auto& in = detail::neighborsFor<Op>(src);
-  const auto out = detail::withDepth<Result>(dst, detail::depthAfter<Op>(detail::DepthOf<In>{}));
-  detail::checkCall<Exec, Result>(function, in, out, detail::extentOf(in));
-  detail::tiles(function, in, out, detail::NeighborhoodTile<Resolved, ValueOf<In>, Op>{op},
-                detail::canonical(executor));
+  const auto results = detail::neighborhoodPtr<Resolved>(detail::neighborsFor<Op>(src), op);
+  if constexpr (detail::RunsAsChain<Policy, DefaultNeighborhoodPolicy, Src>) {
+    detail::storeChain<Policy>(function, results, detail::viewOf(dst), detail::canonical(executor));
+  } else {
+    results.stage.runAlone(function, results.inner, detail::viewOf(dst), detail::canonical(executor));
+  }
 }
 
 GPUPRIM_PER_BUILD_END

@@ -47,8 +47,12 @@ template <
     class Policy = DefaultCopyPolicy, Readable Src, Images Luma, Images Chroma, Executor Exec,
     class Resolved = detail::ResolvedPolicy<CopyPolicy, Policy, ToNv12Tuning<ValueOf<detail::PixelsOf<const Src&>>>>>
 void gridToNv12(const Src& src, Luma&& luma, Chroma&& chroma, Yuv yuv, const Exec& executor) {
-  detail::encodeVideo<Resolved, uchar>("gridToNv12", detail::pixelsOf(src), detail::viewOf(luma),
-                                       detail::viewOf(chroma), yuv, detail::canonical(executor));
+  const auto& y = detail::viewOf(luma);
+  const auto& uv = detail::viewOf(chroma);
+  detail::withShallow("gridToNv12", detail::pixelsOf(src), {{"luma", y}, {"chroma", uv}}, detail::canonical(executor),
+                      [&](const auto& in, const auto& exec) {
+                        detail::encodeVideo<Resolved, uchar>("gridToNv12", in, y, uv, yuv, exec);
+                      });
 }
 
 /// The same for p010Ptr, from BGR that spans 16 bits.
@@ -56,8 +60,12 @@ template <
     class Policy = DefaultCopyPolicy, Readable Src, Images Luma, Images Chroma, Executor Exec,
     class Resolved = detail::ResolvedPolicy<CopyPolicy, Policy, ToNv12Tuning<ValueOf<detail::PixelsOf<const Src&>>>>>
 void gridToP010(const Src& src, Luma&& luma, Chroma&& chroma, Yuv yuv, const Exec& executor) {
-  detail::encodeVideo<Resolved, ushort>("gridToP010", detail::pixelsOf(src), detail::viewOf(luma),
-                                        detail::viewOf(chroma), yuv, detail::canonical(executor));
+  const auto& y = detail::viewOf(luma);
+  const auto& uv = detail::viewOf(chroma);
+  detail::withShallow("gridToP010", detail::pixelsOf(src), {{"luma", y}, {"chroma", uv}}, detail::canonical(executor),
+                      [&](const auto& in, const auto& exec) {
+                        detail::encodeVideo<Resolved, ushort>("gridToP010", in, y, uv, yuv, exec);
+                      });
 }
 
 GPUPRIM_PER_BUILD_END

@@ -1,6 +1,7 @@
 // The steps of a Gaussian pyramid. Both take a FilterPolicy, whose tile lies in the smaller image.
 #pragma once
 
+#include <gpuprim/grid/detail/chain_call.hpp>
 #include <gpuprim/grid/detail/pyramid_tile.hpp>
 #include <gpuprim/grid/filter_policy.hpp>
 #include <gpuprim/ptr2d/border.hpp>
@@ -28,12 +29,14 @@ template <class Body, class DefaultBorder, Readable Src, Images Dst, Executor Ex
 void pyramidStep(const char* function, const Src& src, const Dst& dst, Extent result, const Exec& executor) {
   static_assert(tileBytes<ValueOf<Src>>(Body::shape()) <= max_shared_bytes,
                 "gpuprim: this tile needs more than 64 KiB of shared memory; lower tile_cols or tile_rows");
-  checkCall<Exec, RealPixel<ValueOf<Src>>>(function, src, dst, result);
-  if constexpr (Bordered<Src>) {
-    tiles(function, src, dst, Body{}, executor);
-  } else {
-    tiles(function, BorderPtr<Src, DefaultBorder>(src), dst, Body{}, executor);
-  }
+  withShallow<Bordered<Src>>(function, src, {{"dst", dst}}, executor, [&]<class In>(const In& in, const Exec& exec) {
+    checkCall<Exec, RealPixel<ValueOf<Src>>>(function, in, dst, result);
+    if constexpr (Bordered<Src>) {
+      tiles(function, in, dst, Body{}, exec);
+    } else {
+      tiles(function, BorderPtr<In, DefaultBorder>(in), dst, Body{}, exec);
+    }
+  });
 }
 
 }  // namespace detail
@@ -47,7 +50,7 @@ template <class Policy = DefaultFilterPolicy, Readable Src, Images Dst, Executor
   requires Pixel<ValueOf<Src>>
 void gridPyrDown(const Src& src, Dst&& dst, const Exec& executor) {
   detail::pyramidStep<detail::PyrDownBody<Resolved, ValueOf<Src>>, detail::Reflect101>(
-      "gridPyrDown", detail::viewOf(src), detail::withDepthOf<Src, true>(dst),
+      "gridPyrDown", detail::viewOf(src), detail::withDepthOf<Src, true>(dst, detail::depthOf(src)),
       {src.rows - src.rows / 2, src.cols - src.cols / 2, detail::countOf(src)}, detail::canonical(executor));
 }
 
@@ -65,7 +68,7 @@ void gridPyrUp(const Src& src, Dst&& dst, const Exec& executor) {
     return size > 0 && given == 2 * size - 1 ? given : 2 * detail::greater(size, 0);
   };
   detail::pyramidStep<detail::PyrUpBody<Resolved, ValueOf<Src>>, detail::ReflectDoubled>(
-      function, detail::viewOf(src), detail::withDepthOf<Src, true>(dst),
+      function, detail::viewOf(src), detail::withDepthOf<Src, true>(dst, detail::depthOf(src)),
       {doubled(src.rows, dst.rows), doubled(src.cols, dst.cols), detail::countOf(src)}, detail::canonical(executor));
 }
 

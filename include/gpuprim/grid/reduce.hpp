@@ -21,16 +21,19 @@ void gridReduce(const Src& src, Dst&& dst, const R& reducer, const Exec& executo
 template <class Policy = DefaultReducePolicy, Readable Src, Images Dst, class R, Executor Exec,
           class Resolved = detail::ResolvedPolicy<ReducePolicy, Policy, ReduceToColumnTuning<ValueOf<Src>>>>
 void gridReduceToColumn(const Src& src, Dst&& dst, const R& reducer, const Exec& executor) {
-  detail::reduceAreas<Resolved, true>("gridReduceToColumn", detail::viewOf(src), detail::viewOf(dst), reducer,
-                                      detail::canonical(executor));
+  detail::reduceImages<Resolved, true>("gridReduceToColumn", src, dst, reducer, executor);
 }
 
 /// One result for each column: `dst` is 1 x cols.
 template <class Policy = DefaultReducePolicy, Readable Src, Images Dst, class R, Executor Exec,
           class Resolved = detail::ResolvedPolicy<ReduceAcrossPolicy, Policy, ReduceToRowTuning<ValueOf<Src>>>>
 void gridReduceToRow(const Src& src, Dst&& dst, const R& reducer, const Exec& executor) {
-  detail::reduceLayers<Resolved, detail::Layers::rows>("gridReduceToRow", detail::viewOf(src), detail::viewOf(dst),
-                                                       reducer, detail::canonical(executor));
+  constexpr const char* function = "gridReduceToRow";
+  const auto& out = detail::viewOf(dst);
+  detail::withShallow(function, detail::viewOf(src), {{"dst", out}}, detail::canonical(executor),
+                      [&](const auto& in, const auto& exec) {
+                        detail::reduceLayers<Resolved, detail::Layers::rows>(function, in, out, reducer, exec);
+                      });
 }
 
 /// Reduces a batch position by position. If `dst` is a batch too, each of its images takes an equal run of planes. Up
@@ -38,8 +41,12 @@ void gridReduceToRow(const Src& src, Dst&& dst, const R& reducer, const Exec& ex
 template <class Policy = DefaultReducePolicy, Readable Src, Images Dst, class R, Executor Exec,
           class Resolved = detail::ResolvedPolicy<ReduceAcrossPolicy, Policy, ReducePlanesTuning<ValueOf<Src>>>>
 void gridReducePlanes(const Src& src, Dst&& dst, const R& reducer, const Exec& executor) {
-  detail::reduceLayers<Resolved, detail::Layers::planes>("gridReducePlanes", detail::viewOf(src), detail::viewOf(dst),
-                                                         reducer, detail::canonical(executor));
+  constexpr const char* function = "gridReducePlanes";
+  const auto& out = detail::viewOf(dst);
+  detail::withShallow(function, detail::viewOf(src), {{"dst", out}}, detail::canonical(executor),
+                      [&](const auto& in, const auto& exec) {
+                        detail::reduceLayers<Resolved, detail::Layers::planes>(function, in, out, reducer, exec);
+                      });
 }
 
 // Short forms of gridReduce, under cudev's names where it has them.

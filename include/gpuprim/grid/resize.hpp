@@ -72,9 +72,9 @@ void gridResize(const Src& src, Dst&& dst, Method /*method*/, const Exec& execut
         "gridResize", result, detail::withDepthOf<decltype(result)>(dst), detail::extentOf(result),
         detail::canonical(executor));
   } else {
-    detail::resize<Resolved, Method>(detail::viewOf(src),
-                                     detail::withDepthOf<ResizePtr<detail::ViewOf<const Src>, Method>>(dst),
-                                     detail::canonical(executor));
+    const auto out = detail::withDepthOf<ResizePtr<detail::ViewOf<const Src>, Method>>(dst, detail::depthOf(src));
+    detail::withShallow("gridResize", detail::viewOf(src), {{"dst", out}}, detail::canonical(executor),
+                        [&](const auto& in, const auto& exec) { detail::resize<Resolved, Method>(in, out, exec); });
   }
 }
 

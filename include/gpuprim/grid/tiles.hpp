@@ -3,6 +3,7 @@
 
 #include <gpuprim/block/tile.hpp>
 #include <gpuprim/core/launch.hpp>
+#include <gpuprim/grid/detail/chain_call.hpp>
 #include <gpuprim/grid/detail/check.hpp>
 #include <gpuprim/ptr2d/glob.hpp>
 
@@ -123,7 +124,10 @@ GPUPRIM_PER_BUILD_BEGIN
 /// how to write a body.
 template <Readable Src, Images Dst, TileBody Body, Executor Exec>
 void gridTiles(const Src& src, Dst&& dst, const Body& body, const Exec& executor) {
-  detail::tiles("gridTiles", detail::viewOf(src), detail::viewOf(dst), body, detail::canonical(executor));
+  const auto& out = detail::viewOf(dst);
+  detail::withShallow<Bordered<Src>>(
+      "gridTiles", detail::viewOf(src), {{"dst", out}}, detail::canonical(executor),
+      [&](const auto& in, const auto& exec) { detail::tiles("gridTiles", in, out, body, exec); });
 }
 
 GPUPRIM_PER_BUILD_END

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <gpuprim/grid/detail/chain_call.hpp>
 #include <gpuprim/grid/detail/check.hpp>
 #include <gpuprim/grid/detail/transpose_tile.hpp>
 #include <gpuprim/grid/tuning.hpp>
@@ -34,24 +35,31 @@ struct TransposeTuning {
   static constexpr int block_dim_y = detail::lesser((sizeof(T) <= 2 ? 256 : 512) / tile_dim, tile_dim);
 };
 
+namespace detail {
+
+template <class Policy, Readable Src, Images Dst, Executor Exec>
+void transpose(const Src& src, const Dst& dst, const Exec& executor) {
+  constexpr const char* function = "gridTranspose";
+  const Extent result{src.cols, src.rows, countOf(src)};
+  checkCall<Exec, ValueOf<Src>, Sizes::ragged>(function, src, dst, result);
+  if (isEmpty(result)) return;
+  checkApart(function, {"src", src}, {"dst", dst});
+
+  const TileGrid grid{divideUp(result.cols, Policy::tile_dim), divideUp(result.rows, Policy::tile_dim), result.count};
+  launch(function, TransposeTile<Policy, Src, Dst>{src, dst}, grid, executor);
+}
+
+}  // namespace detail
+
 GPUPRIM_PER_BUILD_BEGIN
 
 /// `dst(x, y) = saturate_cast(src(y, x))`, for any trivially copyable element. `dst` must not overlap `src`.
 template <class Policy = DefaultTransposePolicy, Readable Src, Images Dst, Executor Exec,
           class Resolved = detail::ResolvedPolicy<TransposePolicy, Policy, TransposeTuning<ValueOf<Src>>>>
 void gridTranspose(const Src& src, Dst&& dst, const Exec& executor) {
-  constexpr const char* function = "gridTranspose";
-  const auto& in = detail::viewOf(src);
-  const auto out = detail::withDepthOf<Src>(dst);
-  const detail::Extent result{in.cols, in.rows, detail::countOf(in)};
-  detail::checkCall<Exec, ValueOf<Src>, detail::Sizes::ragged>(function, in, out, result);
-  if (detail::isEmpty(result)) return;
-  detail::checkApart(function, {"src", in}, {"dst", out});
-
-  const detail::TileGrid grid{detail::divideUp(result.cols, Resolved::tile_dim),
-                              detail::divideUp(result.rows, Resolved::tile_dim), result.count};
-  using Body = detail::TransposeTile<Resolved, detail::ViewOf<const Src>, std::remove_cvref_t<decltype(out)>>;
-  detail::launch(function, Body{in, out}, grid, detail::canonical(executor));
+  const auto out = detail::withDepthOf<Src>(dst, detail::depthOf(src));
+  detail::withShallow("gridTranspose", detail::viewOf(src), {{"dst", out}}, detail::canonical(executor),
+                      [&](const auto& in, const auto& exec) { detail::transpose<Resolved>(in, out, exec); });
 }
 
 GPUPRIM_PER_BUILD_END

@@ -34,6 +34,7 @@ template <class T> struct PyrDownTuning;
 template <class T> struct PyrUpTuning;
 template <class T, int Radius> struct NeighborhoodTuning;
 template <class Real> struct FftTuning;
+template <int Bytes, int Radius> struct ChainTuning;
 // clang-format on
 
 namespace detail {

@@ -47,10 +47,13 @@ void gridWarpAffine(const S& sampler, Dst&& dst, const Affine& toSource, const E
   const auto out = detail::withDepthOf<WarpPtr<S, detail::AffineMap>>(dst);
   const WarpPtr<S, detail::AffineMap> warped(sampler, {function, toSource, out.rows, out.cols},
                                              detail::warpedExtent(function, sampler, out.rows, out.cols));
-  detail::checkCall<Exec, ValueOf<decltype(warped)>>(function, warped, out, detail::extentOf(warped));
-  if (detail::isEmpty(detail::extentOf(out))) return;
-  detail::checkApart(function, {"src", warped}, {"dst", out});
-  detail::launch(function, detail::warpBody<Resolved>(warped, out), detail::canonical(executor));
+  detail::withShallow(function, warped, {{"dst", out}}, detail::canonical(executor),
+                      [&](const auto& in, const auto& exec) {
+                        detail::checkCall<Exec, ValueOf<decltype(warped)>>(function, in, out, detail::extentOf(in));
+                        if (detail::isEmpty(detail::extentOf(out))) return;
+                        detail::checkApart(function, {"src", in}, {"dst", out});
+                        detail::launch(function, detail::warpBody<Resolved>(in, out), exec);
+                      });
 }
 
 GPUPRIM_PER_BUILD_END

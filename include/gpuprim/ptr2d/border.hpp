@@ -13,12 +13,16 @@ GPUPRIM_HD int reflectIndex(int index, unsigned period, unsigned offset) {
   return static_cast<int>(lesser(phase, period - offset - phase));
 }
 
+// `distanceOf(k)` is how far inwards the k-th place outside an edge finds its value, once those before it have theirs.
+
 struct Replicate {
+  GPUPRIM_HD static constexpr int distanceOf(int /*k*/) { return 1; }
   GPUPRIM_HD static int periodOf(int /*size*/) { return 1; }
   GPUPRIM_HD static int map(int index, int size) { return clamp(index, 0, size - 1); }
 };
 
 struct Reflect {
+  GPUPRIM_HD static constexpr int distanceOf(int k) { return 2 * k + 1; }
   GPUPRIM_HD static int periodOf(int size) { return size > highest<int> / 2 ? 0 : 2 * size; }
   GPUPRIM_HD static int map(int index, int size) {
     return inRange(index, size) ? index : reflectIndex(index, 2 * static_cast<unsigned>(size), 1);
@@ -26,6 +30,7 @@ struct Reflect {
 };
 
 struct Reflect101 {
+  GPUPRIM_HD static constexpr int distanceOf(int k) { return 2 * k + 2; }
   GPUPRIM_HD static int periodOf(int size) { return size > 1 ? Reflect::periodOf(size - 1) : 1; }
   GPUPRIM_HD static int map(int index, int size) {
     return inRange(index, size) ? index : reflectIndex(index, greater(2 * static_cast<unsigned>(size - 1), 1U), 0);
@@ -61,6 +66,8 @@ template <class Self, Readable Src, class Rule>
 struct Border : Remapping<Self, Src> {  // NOLINT(bugprone-crtp-constructor-accessibility): inherited
   using Remapping<Self, Src>::Remapping;
   static constexpr bool has_border = true;
+  static constexpr bool adds_border = true;
+  static constexpr Stencils stencils = stencils_of<Src> == Stencils::derivatives ? Stencils::shallow : stencils_of<Src>;
 
   GPUPRIM_HD static Position placeOf(int y, int x) { return {y, x}; }
   GPUPRIM_HD const Src& interior() const { return this->inner; }
@@ -84,6 +91,9 @@ struct Border : Remapping<Self, Src> {  // NOLINT(bugprone-crtp-constructor-acce
   GPUPRIM_HOST static bool keepsOrder(Rect region, Rect read) { return region == read; }
 };
 
+template <class P>
+concept AddsBorder = P::adds_border;
+
 }  // namespace detail
 
 /// A border that repeats the image's own pixels.
@@ -102,7 +112,7 @@ struct BorderPtr : detail::Border<BorderPtr<Src, Rule>, Src, Rule> {
 
   GPUPRIM_HD int storedRow(int y) const { return Rule::map(y, this->rows); }
 
-  template <Source Item>
+  template <Readable Item>
   GPUPRIM_HD static auto over(const Item& item) {
     return BorderPtr<Item, Rule>(item);
   }
@@ -122,7 +132,7 @@ struct ConstantBorderPtr : detail::Border<ConstantBorderPtr<Src>, Src, detail::R
     return outside;
   }
 
-  template <Source Item>
+  template <Readable Item>
   GPUPRIM_HD ConstantBorderPtr<Item> over(const Item& item) const {
     return {item, outside};
   }

@@ -29,6 +29,11 @@ struct BroadcastPtr : detail::Adaptor<Src> {
   detail::FastDivisor group;
   detail::FastDivisor times;
 
+  template <Readable Other>
+  GPUPRIM_HD BroadcastPtr<Other> over(const Other& other) const {
+    return {detail::Adaptor<Other>(detail::extentOf(*this)), other, group, times};
+  }
+
   // Several items are one image, so their stores would race.
   GPUPRIM_HD detail::ReadOnly<detail::ItemOf<Src>> operator[](int index) const {
     const detail::Division place = group.divide(index);
@@ -102,6 +107,11 @@ struct JoinedPtr : detail::Adaptor<Src> {
   Src inner;
   int group;
   detail::FastDivisor planeRows;
+
+  template <Readable Other>
+  GPUPRIM_HD JoinedPtr<Other> over(const Other& other) const {
+    return {detail::Adaptor<Other>(detail::extentOf(*this)), other, group, planeRows};
+  }
 
   GPUPRIM_HD JoinedImage<Src> operator[](int index) const {
     return {this->rows, this->cols, inner, index * group, planeRows};

@@ -103,6 +103,11 @@ struct CropsPtr : detail::Resampled<CropsPtr<S>, S> {
   GPUPRIM_HD CropsPtr(const S& from, const CropBox* boxList, detail::Extent extent)
       : CropsPtr::Resampled(from, extent), boxes(boxList) {}
 
+  template <Sampler Other>
+  GPUPRIM_HD CropsPtr<Other> over(const Other& other) const {
+    return {other, boxes, detail::extentOf(*this)};
+  }
+
   GPUPRIM_HD auto operator[](int index) const {
     const CropBox box = boxes[index];  // one copy, so that its loads do not wait for each other's tests
     return CropPtr<detail::ItemOf<S>>(detail::itemAt(this->sampler, index), box, this->rows, this->cols);

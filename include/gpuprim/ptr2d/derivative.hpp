@@ -1,103 +1,74 @@
-// Lazy 3x3 derivatives. Each row of results reads three of the source, so for a whole image the filters are faster.
+// Lazy 3x3 derivatives.
 #pragma once
 
-#include <gpuprim/ptr2d/detail/remapping.hpp>
+#include <gpuprim/ptr2d/stencil.hpp>
 #include <gpuprim/util/vec_math.hpp>
 
 namespace gpuprim {
 namespace detail {
 
-// A rule combines `at(dy, dx)`, the neighbours as floating-point pixels.
-template <int Side, int Middle, bool AlongX>
-struct SmoothedDifference {
-  template <class At>
-  GPUPRIM_HD static auto of(const At& at) {
-    const auto step = [&](int across) {
-      return AlongX ? mapChannels([](auto a, auto b) { return a - b; }, at(across, 1), at(across, -1))
-                    : mapChannels([](auto a, auto b) { return a - b; }, at(1, across), at(-1, across));
-    };
-    if constexpr (Side == 0) {
-      return step(0);
-    } else {
-      return mapChannels([](auto before, auto middle, auto after) { return Side * (before + after) + Middle * middle; },
-                         step(-1), step(0), step(1));
-    }
-  }
-};
+template <Pixel T>
+struct Derivative : FixedWindow<1, 1> {
+  static constexpr bool extends = true;
 
-struct FivePointLaplacian {
-  template <class At>
-  GPUPRIM_HD static auto of(const At& at) {
-    return mapChannels(
-        [](auto up, auto down, auto left, auto right, auto own) { return (up + down) + (left + right) - 4 * own; },
-        at(-1, 0), at(1, 0), at(0, -1), at(0, 1), at(0, 0));
-  }
-};
-
-}  // namespace detail
-
-template <Readable Src, class Rule>
-struct DerivativePtr : detail::Gathering<DerivativePtr<Src, Rule>, Src> {
-  using Real = detail::ExactReal<ChannelOf<ValueOf<Src>>>;
-  using Value = detail::RealPixel<ValueOf<Src>>;
-
-  static constexpr bool has_border = true;
-  static constexpr std::size_t element_bytes = detail::greater(sizeof(Value), detail::largest_element_bytes<Src>);
+  using Real = ExactReal<ChannelOf<T>>;
+  using Value = RealPixel<T>;
+  using Input = Value;
 
   Real scale;
 
-  GPUPRIM_HD DerivativePtr(const Src& src, Real factor) : DerivativePtr::Gathering(src), scale(factor) {}
-
-  GPUPRIM_HD auto operator()(int y, int x) const
-    requires Source<Src>
-  {
-    return detail::multiplyChannels(Rule::of([&](int dy, int dx) { return at(y + dy, x + dx); }), scale);
-  }
-
-  template <int N>
-  GPUPRIM_HD bool packetsAligned() const {
-    return detail::packetsAligned<N>(this->inner);
-  }
-
-  template <int N, detail::Aligned A = detail::Aligned::yes>
-  GPUPRIM_HD auto loadPacket(int y, int x, detail::Alignment<A> /*alignment*/ = {}) const
-    requires Source<Src>
-  {
-    const auto rowAt = [&](int row) {
-      return detail::castPacket<Value>(detail::inRange(row, this->rows) ? detail::loadPacket<N, A>(this->inner, row, x)
-                                                                        : detail::gather<N>(this->inner, row, x));
-    };
-    const detail::Array<Packet<Value, N>, 3> rowsAround{{rowAt(y - 1), rowAt(y), rowAt(y + 1)}};
-    return detail::makePacket<N>([&](int i) {
-      const auto neighbor = [&](int dy, int dx) {
-        return detail::inRange(i + dx, N) ? rowsAround[1 + dy][i + dx] : at(y + dy, x + i + dx);
-      };
-      return detail::multiplyChannels(Rule::of(neighbor), scale);
-    });
-  }
-
-  template <Source Item>
-  GPUPRIM_HD DerivativePtr<Item, Rule> over(const Item& item) const {
-    return {item, scale};
-  }
-
-  GPUPRIM_HD static detail::NoDepth pixelDepth() { return {}; }
-
-  GPUPRIM_HOST static Rect readFor(Rect region) {
-    return {region.x - 1, region.y - 1, region.width + 2, region.height + 2};
-  }
-
- private:
-  GPUPRIM_HD Value at(int y, int x) const { return saturate_cast<Value>(detail::load(this->inner, y, x)); }
+  GPUPRIM_HD static NoDepth depthAfter(const auto& /*depth*/) { return {}; }
 };
 
-namespace detail {
+/// Differences along one axis, weighted along the other.
+template <int Side, int Middle, bool AlongX>
+struct SmoothedDifference {
+  template <Pixel T>
+  struct Stage : Derivative<T> {
+    using Value = RealPixel<T>;
+
+    template <int N, class Inputs>
+    GPUPRIM_HD static auto row(const Inputs& line) {
+      if constexpr (AlongX) {
+        Array<Value, N> steps{};
+        GPUPRIM_UNROLL
+        for (int i = 0; i < N; ++i) steps[i] = difference(line[i + 2], line[i]);
+        return steps;
+      } else {
+        return line;
+      }
+    }
+
+    GPUPRIM_HD Value at(const auto& rows, int i, Position /*position*/) const {
+      const auto step = [&](int k) { return AlongX ? rows[k][i] : difference(rows[2][i + k], rows[0][i + k]); };
+      const auto smoothed = [](auto before, auto own, auto after) { return Side * (before + after) + Middle * own; };
+      return multiplyChannels(Side == 0 ? step(1) : mapChannels(smoothed, step(0), step(1), step(2)), this->scale);
+    }
+
+    GPUPRIM_HD static Value difference(const Value& to, const Value& from) {
+      return mapChannels([](auto a, auto b) { return a - b; }, to, from);
+    }
+  };
+};
+
+struct FivePointLaplacian {
+  template <Pixel T>
+  struct Stage : Derivative<T> {
+    GPUPRIM_HD RealPixel<T> at(const auto& rows, int i, Position /*position*/) const {
+      const auto sum = mapChannels(
+          [](auto up, auto down, auto left, auto right, auto own) { return (up + down) + (left + right) - 4 * own; },
+          rows[0][i + 1], rows[2][i + 1], rows[1][i], rows[1][i + 2], rows[1][i + 1]);
+      return multiplyChannels(sum, this->scale);
+    }
+  };
+};
 
 template <class Rule, Readable Src>
 GPUPRIM_HD auto derivative(Src&& src, double scale) {
   static_assert(Bordered<Src>, "gpuprim: a derivative needs a border; wrap the source, as in brdReflect101(src)");
-  using Result = DerivativePtr<HeldSource<Src>, Rule>;
-  return Result(sourceOf(GPUPRIM_FORWARD(src)), static_cast<typename Result::Real>(scale));
+  using Stage = typename Rule::template Stage<ValueOf<Src>>;
+  return StencilPtr<HeldSource<Src>, Stage>(sourceOf(GPUPRIM_FORWARD(src)),
+                                            {{{}, static_cast<typename Stage::Real>(scale)}});
 }
 
 }  // namespace detail

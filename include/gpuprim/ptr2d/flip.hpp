@@ -19,7 +19,7 @@ struct FlipPtr : detail::Remapping<FlipPtr<Src, Kind>, Src,
     return {Kind == Flip::left_right ? y : this->rows - 1 - y, Kind == Flip::up_down ? x : this->cols - 1 - x};
   }
 
-  template <Source Item>
+  template <Readable Item>
   GPUPRIM_HD static auto over(const Item& item) {
     return FlipPtr<Item, Kind>(item);
   }
@@ -31,7 +31,7 @@ struct TransposePtr : detail::Remapping<TransposePtr<Src>, Src, detail::RowOrder
 
   GPUPRIM_HD static detail::Position placeOf(int y, int x) { return {x, y}; }
 
-  template <Source Item>
+  template <Readable Item>
   GPUPRIM_HD static auto over(const Item& item) {
     return TransposePtr<Item>(item);
   }

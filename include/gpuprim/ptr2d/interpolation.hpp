@@ -166,7 +166,7 @@ struct InterPtr : detail::Gathering<InterPtr<Src, Rule>, Src> {
     return Rule::sample(this->inner, {{y}, {x}, height, width});
   }
 
-  template <Source Item>
+  template <Readable Item>
   GPUPRIM_HD static auto over(const Item& item) {
     return InterPtr<Item, Rule>(item);
   }

@@ -160,7 +160,7 @@ struct ResizePtr : detail::Gathering<ResizePtr<Src, Method>, Src> {
     return resizer(this->inner, y, x);
   }
 
-  template <Source Item>
+  template <Readable Item>
   GPUPRIM_HD ResizePtr<Item, Method> over(const Item& item) const {
     return {item, this->rows, this->cols, resizer};
   }

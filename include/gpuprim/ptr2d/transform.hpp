@@ -69,9 +69,20 @@ struct AtDepth {
   }
 };
 
+template <class Depth>
+GPUPRIM_HD void checkConvertible([[maybe_unused]] const Depth& depth) {
+  if constexpr (HasLevels<Depth>) {
+    if (!depth.faint) return;
+    refuse("a colour conversion",
+           "the taps sum to nearly 0, but colours are converted as levels of the source; to scale those to [0, 1], "
+           "divide the source in place of the taps");
+  }
+}
+
 /// The view through which a primitive stores Values of a depth.
 template <class Value, Images Dst, class Depth>
 GPUPRIM_HD decltype(auto) withDepth(Dst& dst, [[maybe_unused]] const Depth& depth) {
+  if constexpr (ConvertsColor<std::remove_const_t<Dst>>) checkConvertible(depth);
   if constexpr (TakesDepth<ItemOf<Dst>> &&
                 !std::same_as<decltype(depthFor<Value>(depth)), decltype(depthFor<Value>())>) {
     return pointwise("", AtDepth<Depth>{depth}, dst);
@@ -83,11 +94,11 @@ GPUPRIM_HD decltype(auto) withDepth(Dst& dst, [[maybe_unused]] const Depth& dept
 
 /// The same for a primitive that stores the values of Src, or with `Blends` their weighted sums.
 template <Readable Src, bool Blends = false, Images Dst>
-GPUPRIM_HD decltype(auto) withDepthOf(Dst& dst) {
+GPUPRIM_HD decltype(auto) withDepthOf(Dst& dst, const DepthOf<Src>& depth = {}) {
   if constexpr (Blends) {
-    return withDepth<RealPixel<ValueOf<Src>>>(dst, DepthOf<Src>{});
+    return withDepth<RealPixel<ValueOf<Src>>>(dst, depth);
   } else {
-    return withDepth<ValueOf<Src>>(dst, DepthOf<Src>{});
+    return withDepth<ValueOf<Src>>(dst, depth);
   }
 }
 
@@ -133,6 +144,9 @@ GPUPRIM_HD auto transformPtr(Src&& src, const Op& op) {
                 "gpuprim: give the functor a const operator() that takes the source's values");
   static_assert(!std::is_void_v<detail::AppliedTo<Op, ValueOf<Src>, detail::DepthOf<Src>>>,
                 "gpuprim: let the functor return its result");
+  if constexpr (detail::depth_use_of<Op> == detail::DepthUse::converts) {
+    detail::checkConvertible(detail::depthOf(detail::viewOf(src)));
+  }
   return detail::pointwise("transformPtr", detail::OnLoad<Op>{op}, detail::sourceOf(GPUPRIM_FORWARD(src)));
 }
 

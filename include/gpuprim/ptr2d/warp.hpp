@@ -115,18 +115,29 @@ struct WarpPtr : detail::Resampled<WarpPtr<S, Map>, S> {
   GPUPRIM_HD auto operator[](int index) const
     requires Batch<S>
   {
-    return WarpPtr<detail::ItemOf<S>, Map>(detail::itemAt(this->sampler, index), map, {this->rows, this->cols, 1});
+    return over(detail::itemAt(this->sampler, index));
+  }
+
+  template <Sampler Other>
+  GPUPRIM_HD WarpPtr<Other, Map> over(const Other& other) const {
+    return {other, map, {this->rows, this->cols, detail::countOf(other)}};
   }
 };
 
 template <Sampler S, Readable Map>
 struct RemapPtr : detail::Resampled<RemapPtr<S, Map>, S> {
   static constexpr Reach reach = detail::commonReach(detail::reach_of<S>, detail::reach_of<Map>);
+  static constexpr detail::Stencils stencils = detail::greater(detail::stencils_of<S>, detail::stencils_of<Map>);
 
   Map map;
 
   GPUPRIM_HD RemapPtr(const S& from, const Map& toSource, int imageCount)
       : RemapPtr::Resampled(from, {toSource.rows, toSource.cols, imageCount}), map(toSource) {}
+
+  template <Sampler Other, Readable OtherMap>
+  GPUPRIM_HD RemapPtr<Other, OtherMap> over(const Other& other, const OtherMap& otherMap) const {
+    return {other, otherMap, this->count};
+  }
 
   GPUPRIM_HD auto operator()(int y, int x) const
     requires(!Batch<S> && Source<Map>)

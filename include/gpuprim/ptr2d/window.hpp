@@ -17,7 +17,7 @@ struct WindowPtr : detail::Remapping<WindowPtr<Src>, Src> {
 
   GPUPRIM_HD detail::Position placeOf(int y, int x) const { return {top + y, left + x}; }
 
-  template <Source Item>
+  template <Readable Item>
   GPUPRIM_HD WindowPtr<Item> over(const Item& item) const {
     return {item, {left, top, this->cols, this->rows}};
   }

@@ -18,6 +18,8 @@ struct Levels {
 
   /// False after taps that do not sum to 1, such as Sobel's, whose results are not meant to fit the type.
   bool bounded = true;
+  /// True after taps that sum to nearly 0, but not to 0, as those that scale levels to [0, 1] do.
+  bool faint = false;
 };
 
 /// The 0 or 1 of a comparison.
@@ -73,11 +75,23 @@ template <class A, class B, class... Rest>
 GPUPRIM_HD auto commonDepth([[maybe_unused]] const A& a, [[maybe_unused]] const B& b, const Rest&... rest) {
   if constexpr (HasLevels<A> && HasLevels<B>) {
     using Wider = decltype(true ? typename A::Channel{} : typename B::Channel{});
-    return commonDepth(Levels<Wider>{a.bounded && b.bounded}, rest...);
+    return commonDepth(Levels<Wider>{a.bounded && b.bounded, a.faint && b.faint}, rest...);
   } else if constexpr (std::same_as<A, B> || (WholeNumbers<A> && WholeNumbers<B>)) {
     return commonDepth(makeZipped(a, b).template get<HasLevels<B> ? 1 : 0>(), rest...);
   } else {
     return NoDepth{};
+  }
+}
+
+/// The depth after taps that sum to `gain`.
+template <class Depth>
+GPUPRIM_HD Depth filteredDepth([[maybe_unused]] const Depth& depth, [[maybe_unused]] double gain) {
+  if constexpr (HasLevels<Depth>) {
+    constexpr double slight = 1.0 / 64;
+    const bool keepsLevels = std::fabs(gain - 1) < slight;
+    return {depth.bounded && keepsLevels, keepsLevels ? depth.faint : gain > 1e-6 && gain < slight};
+  } else {
+    return {};
   }
 }
 

@@ -169,8 +169,8 @@ void checkItems([[maybe_unused]] const P& images) {
 }
 
 /// All checks of a call that reads `src` and writes Values, `result` of them, to `dst`. Overlap is left to checkApart.
-template <Executor Exec, class Value, Sizes Takes = Sizes::uniform, Readable Src, Images Dst>
-void checkCall(const char* function, const Src& src, const Dst& dst, Extent result) {
+template <Executor Exec, class Value, Sizes Takes, Readable Src, Images Dst>
+void checkArguments(const char* function, const Src& src, const Dst& dst, Extent result) {
   if constexpr (Takes == Sizes::uniform) checkUniform<Src, Dst>();
   checkReach<Exec, Src, Dst>();
   checkWritable<Dst, Value>();
@@ -179,6 +179,15 @@ void checkCall(const char* function, const Src& src, const Dst& dst, Extent resu
   checkItems<Exec>(src);
   checkItems<Exec>(dst);
   if (!isEmpty(result)) checkMemory<Exec>(function, {{"src", src}, {"dst", dst}});
+}
+
+/// The same for a body that reads `src` value by value, or in packets. `withShallow` gives such a source for any.
+template <Executor Exec, class Value, Sizes Takes = Sizes::uniform, Readable Src, Images Dst>
+void checkCall(const char* function, const Src& src, const Dst& dst, Extent result) {
+  static_assert(stencils_of<Src> != Stencils::deep,
+                "gpuprim: this call would compute its lazy stencils anew for each value; split the chain here, with "
+                "gridCopy of the source into an image");
+  checkArguments<Exec, Value, Takes>(function, src, dst, result);
 }
 
 }  // namespace gpuprim::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <gpuprim/grid/chain_policy.hpp>
 #include <gpuprim/grid/detail/check.hpp>
 #include <gpuprim/grid/detail/scratch.hpp>
 #include <gpuprim/grid/detail/separable_tile.hpp>
@@ -18,23 +19,8 @@ constexpr auto filterPolicyFor() {
   static_assert(Pixel<ValueOf<Src>>,
                 "gpuprim: a filter reads pixels of 1 to 4 channels; combine a zip with transformPtr, and put a mask on "
                 "the destination");
-  return ResolvedPolicy<FilterPolicy, Policy, Tuning<ValueOf<Src>, Taps, RealOf<ValueOf<Src>, TapForms...>>>{};
-}
-
-/// The depth of Src after taps that sum to `gain`.
-template <Readable Src, Images Dst>
-DepthOf<Src> filteredDepth([[maybe_unused]] const char* function, [[maybe_unused]] double gain) {
-  if constexpr (HasLevels<DepthOf<Src>>) {
-    constexpr double slight = 1.0 / 64;
-    if (ConvertsColor<Dst> && gain > 1e-6 && gain < slight) {
-      refuse(function, "the taps sum to ", gain,
-             ", but dst converts colours as levels of the source; to scale those "
-             "to [0, 1], divide the source in place of the taps");
-    }
-    return {std::fabs(gain - 1) < slight};
-  } else {
-    return {};
-  }
+  return ResolvedPolicy<FilterPolicy, Unchained<Policy, DefaultFilterPolicy>,
+                        Tuning<ValueOf<Src>, Taps, RealOf<ValueOf<Src>, TapForms...>>>{};
 }
 
 template <Executor Exec, class Taps, Images Dst>
@@ -56,7 +42,7 @@ void launchStencil(const char* function, const Src& src, const Dst& dst, const T
 template <class Policy, std::floating_point Real, Readable Src, Images Dst, class Taps, Executor Exec>
 void filter(const char* function, const Src& src, const Dst& target, const Taps& taps, const Exec& executor) {
   using Sum = MakeVec<Real, channel_count<ValueOf<Src>>>;
-  const auto dst = withDepth<Sum>(target, filteredDepth<Src, Dst>(function, taps.gain()));
+  const auto dst = withDepth<Sum>(target, filteredDepth(depthOf(src), taps.gain()));
   checkCall<Exec, Sum, Sizes::ragged>(function, src, dst, extentOf(src));
   if (isEmpty(extentOf(dst))) return;
   checkApart(function, {"src", src, taps.inputsOf(wholeOf(src))}, {"dst", dst});
@@ -98,7 +84,7 @@ void filterSeparably(const Src& src, const Dst& target, const RowForm& rowForm, 
   const auto withTaps = [&](auto capacity, const auto& run) {
     const auto rowTaps = rowStencil<Real, capacity.value>(function, "rowTaps", rowForm);
     const auto columnTaps = asColumn(rowStencil<Real, capacity.value>(function, "columnTaps", columnForm));
-    const auto dst = withDepth<Sum>(target, filteredDepth<Src, Dst>(function, rowTaps.gain() * columnTaps.gain()));
+    const auto dst = withDepth<Sum>(target, filteredDepth(depthOf(src), rowTaps.gain() * columnTaps.gain()));
     checkCall<Exec, Sum, Sizes::ragged>(function, src, dst, extentOf(src));
     if (isEmpty(extentOf(dst))) return;
     checkApart(function, {"src", src, rowTaps.inputsOf(columnTaps.inputsOf(wholeOf(src)))}, {"dst", dst});

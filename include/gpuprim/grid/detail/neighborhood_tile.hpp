@@ -13,6 +13,18 @@ inline constexpr int radius_of = greater(int{Op::radius_y}, int{Op::radius_x});
 template <class T, NeighborhoodFunctor Op>
 using NeighborhoodFor = Neighborhood<T, Op::radius_y, Op::radius_x>;
 
+/// The window around `position`, whose rows start at `lines[y][first]`.
+template <class T, NeighborhoodFunctor Op, class Lines>
+GPUPRIM_HD NeighborhoodFor<T, Op> windowAt(const Lines& lines, int first, Position position) {
+  NeighborhoodFor<T, Op> window{{}, position.y, position.x};
+  GPUPRIM_UNROLL
+  for (int y = 0; y <= 2 * Op::radius_y; ++y) {
+    GPUPRIM_UNROLL
+    for (int x = 0; x <= 2 * Op::radius_x; ++x) window.values[y][x] = lines[y][first + x];
+  }
+  return window;
+}
+
 /// A body for gridTiles. Each thread walks down a strip of the tile, and loads each of its rows once.
 template <class Policy, class T, NeighborhoodFunctor Op>
 struct NeighborhoodTile {
@@ -49,20 +61,11 @@ struct NeighborhoodTile {
   GPUPRIM_HD void makeStrip(const Tile<T>& tile, const Dst& dst, int y, int x) const {
     const auto lineAt = [&](int r) { return readLine<T, N, radius_x>(tile, y - radius_y + r, x); };
     walkDown<2 * radius_y + 1, Rows>(tile.rows - y, lineAt, [&](int r, const auto& lines) {
-      dst.storePacket(tile.top + y + r, tile.left + x,
-                      makePacket<N>([&](int i) { return detail::invoke(op, windowAt(lines, i)); }));
+      const Position at{tile.top + y + r, tile.left + x};
+      dst.storePacket(at.y, at.x, makePacket<N>([&](int i) {
+                        return detail::invoke(op, windowAt<T, Op>(lines, i - radius_x, {at.y, at.x + i}));
+                      }));
     });
-  }
-
-  template <class Lines>
-  GPUPRIM_HD static NeighborhoodFor<T, Op> windowAt(const Lines& lines, int column) {
-    NeighborhoodFor<T, Op> window;
-    GPUPRIM_UNROLL
-    for (int y = 0; y <= 2 * radius_y; ++y) {
-      GPUPRIM_UNROLL
-      for (int x = 0; x <= 2 * radius_x; ++x) window.values[y][x] = lines[y][column - radius_x + x];
-    }
-    return window;
   }
 };
 

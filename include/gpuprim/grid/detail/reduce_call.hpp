@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <gpuprim/functional/reducers.hpp>
+#include <gpuprim/grid/detail/chain_call.hpp>
 #include <gpuprim/grid/detail/check.hpp>
 #include <gpuprim/grid/detail/reduce_across_tile.hpp>
 #include <gpuprim/grid/detail/reduce_tile.hpp>
@@ -86,9 +87,11 @@ void reduceAreas(const char* function, const Src& src, const Dst& dst, const R& 
 
 GPUPRIM_PER_BUILD_BEGIN
 
-template <class Policy, Readable Src, Images Dst, class R, Executor Exec>
+template <class Policy, bool PerRow = false, Readable Src, Images Dst, class R, Executor Exec>
 void reduceImages(const char* function, const Src& src, Dst& dst, const R& reducer, const Exec& executor) {
-  reduceAreas<Policy, false>(function, viewOf(src), viewOf(dst), reducer, canonical(executor));
+  const auto& out = viewOf(dst);
+  withShallow(function, viewOf(src), {{"dst", out}}, canonical(executor),
+              [&](const auto& in, const auto& exec) { reduceAreas<Policy, PerRow>(function, in, out, reducer, exec); });
 }
 
 GPUPRIM_PER_BUILD_END

@@ -45,6 +45,27 @@ GPUPRIM_HD auto carriedDepth() {
 template <Readable P>
 using DepthOf = decltype(depthFor<ValueOf<P>>(carriedDepth<ItemOf<P>>()));
 
+template <class P>
+concept HasRunTimeDepth = Ours<P> && requires(const P& src) { src.depth(); };
+
+template <class P>
+concept PassesDepth =
+    Readable<decltype(P::inner)> && !Altered<P> && std::same_as<DepthOf<decltype(P::inner)>, DepthOf<P>>;
+
+/// The same with what is known only at run time, such as the sum of a lazy filter's taps.
+template <Readable P>
+GPUPRIM_HD DepthOf<P> depthOf([[maybe_unused]] const P& src) {
+  if constexpr (std::is_empty_v<DepthOf<P>> || IntegerPixel<ValueOf<P>>) {
+    return {};
+  } else if constexpr (HasRunTimeDepth<P>) {
+    return depthFor<ValueOf<P>>(src.depth());
+  } else if constexpr (PassesDepth<P>) {
+    return depthOf(src.inner);
+  } else {
+    return {};
+  }
+}
+
 /// Whether packets of N elements may be moved, inside the image, at columns that are multiples of N.
 template <int N, Images P>
 GPUPRIM_HD bool packetsAligned([[maybe_unused]] const P& image) {

@@ -16,6 +16,20 @@ GPUPRIM_HD Extent extentOf(const P& images) {
   return {images.rows, images.cols, countOf(images)};
 }
 
+/// What lazy stencils make one value of a source cost.
+enum class Stencils {
+  none,
+  derivatives,  // only those, which read past the image, so that no image can take their place
+  shallow,      // a window of 3x3 values
+  deep,         // more: a primitive must not read such a source value by value
+};
+
+template <class P>
+inline constexpr Stencils stencils_of = Stencils::none;
+template <class P>
+  requires requires { Stencils{P::stencils}; }
+inline constexpr Stencils stencils_of<P> = P::stencils;
+
 /// The base of a lazy adaptor over images or batches: its size, and what it inherits from its inputs.
 template <Images... Inputs>
 struct Adaptor : Extent {
@@ -23,6 +37,7 @@ struct Adaptor : Extent {
   static constexpr std::size_t element_bytes = largest_element_bytes<Inputs...>;
   static constexpr bool has_border = (Bordered<Inputs> && ...);
   static constexpr bool is_ragged = (Ragged<Inputs> || ...);
+  static constexpr Stencils stencils = (greatest<Stencils::none, stencils_of<Inputs>...>);
 
   GPUPRIM_HD explicit Adaptor(Extent extent) : Extent(extent) {}
 };

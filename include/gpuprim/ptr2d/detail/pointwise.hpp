@@ -130,6 +130,12 @@ struct Pointwise<Operation, std::index_sequence<I...>, Inputs...> : detail::Adap
     return Operation::template depthOf<ValueOf<Inputs>...>(detail::DepthOf<Inputs>{}...);
   }
 
+  GPUPRIM_HD auto depth() const
+    requires(detail::Reads<Operation> && (Readable<Inputs> && ...))
+  {
+    return Operation::template depthOf<ValueOf<Inputs>...>(detail::depthOf(input<I>())...);
+  }
+
   GPUPRIM_HD auto interior() const { return over(detail::interiorOf(input<I>())...); }
 
   GPUPRIM_HD detail::Core core() const {
@@ -146,15 +152,10 @@ struct Pointwise<Operation, std::index_sequence<I...>, Inputs...> : detail::Adap
     (visitInput<I>(input<I>(), region, visit), ...);
   }
 
- private:
-  template <std::size_t Index>
-  GPUPRIM_HD const auto& input() const {
-    return detail::fieldOf<Index>(inputs);
-  }
-
+  /// The value where the inputs have these.
   template <class... Values>
   GPUPRIM_HD auto combine(const Values&... values) const {
-    return operation.read(detail::Operand<Values, detail::DepthOf<Inputs>>{values, {}}...);
+    return operation.read(detail::Operand<Values, detail::DepthOf<Inputs>>{values, detail::depthOf(input<I>())}...);
   }
 
   template <int N, class... Packets>
@@ -163,6 +164,12 @@ struct Pointwise<Operation, std::index_sequence<I...>, Inputs...> : detail::Adap
     GPUPRIM_UNROLL
     for (int i = 0; i < N; ++i) combined.set(i, combine(packets[i]...));
     return combined;
+  }
+
+ private:
+  template <std::size_t Index>
+  GPUPRIM_HD const auto& input() const {
+    return detail::fieldOf<Index>(inputs);
   }
 
   template <Images First, Images... Rest>

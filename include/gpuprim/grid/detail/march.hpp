@@ -1,0 +1,335 @@
+// A chain of stencils in registers. A warp walks down a strip, each lane with a run of N columns. Every stage keeps the
+// last rows of its input, takes its neighbours' columns by shuffles, and so computes each value once.
+//
+// A walker holds the registers of one source in the chain. While the chain makes its row y, a source that `Down` rows
+// of stencils lie behind makes its row y + Down.
+#pragma once
+
+#include <gpuprim/block/runs.hpp>
+#include <gpuprim/block/warp.hpp>
+#include <gpuprim/ptr2d/border.hpp>
+#include <gpuprim/ptr2d/detail/pointwise.hpp>
+#include <gpuprim/ptr2d/stencil.hpp>
+
+namespace gpuprim::detail {
+
+/// The shortest run. A stage reaches no further than the next lane.
+inline constexpr int shortest_run = 4;
+
+/// The results of one warp. Its first and last lanes lie beside them, and only serve as neighbours.
+struct Strip {
+  Warp warp;
+  int top;
+  int bottom;
+  int left;
+  int right;
+  int firstColumn;
+};
+
+/// On even ground, all rows lie clear of the top and the bottom, and the image's sides lie between two lanes.
+enum class Ground { even, rough };
+
+/// Runs of N, of which Rows are loaded at a time, and how far the stencils behind a source reach.
+template <int N, int Rows, int Down = 0, int Across = 0>
+struct Pace {
+  static constexpr int length = N;
+  static constexpr int rows = Rows;
+  static constexpr int down = Down;
+  static constexpr int across = Across;
+
+  GPUPRIM_HD static int columnOf(const Strip& strip, int lane) { return strip.firstColumn + lane * N; }
+
+  /// The run of `make(i)`. The GPU also computes what no result needs; the host does not, as a functor might trap
+  /// there.
+  template <class Make>
+  GPUPRIM_HD static auto run([[maybe_unused]] const Strip& strip, [[maybe_unused]] int lane, [[maybe_unused]] int cols,
+                             const Make& make) {
+    Array<decltype(make(0)), N> values{};
+    GPUPRIM_UNROLL
+    for (int i = 0; i < N; ++i) {
+#if !defined(__CUDA_ARCH__)
+      const int x = columnOf(strip, lane) + i;
+      if (x < strip.left - Across || x >= strip.right + Across || !inRange(x, cols)) continue;
+#endif
+      values[i] = make(i);
+    }
+    return values;
+  }
+};
+
+template <class As, class T, int N>
+GPUPRIM_HD Array<As, N> castRun(const Array<T, N>& run) {
+  Array<As, N> cast{};
+  GPUPRIM_UNROLL
+  for (int i = 0; i < N; ++i) cast[i] = saturate_cast<As>(run[i]);
+  return cast;
+}
+
+/// The registers that a value takes when it is not packed.
+template <class T>
+inline constexpr int registers_of = divideUp(int{sizeof(T)}, lesser(int{alignof(T)}, 4));
+template <Pixel T>
+inline constexpr int registers_of<T> = channel_count<T> * divideUp(int{sizeof(ChannelOf<T>)}, 4);
+template <class T, int N>
+inline constexpr int registers_of<Array<T, N>> = N * registers_of<T>;
+
+/// Reads a source as a whole: only inside the image, unless it is Outside and has a border of its own.
+template <class At, Source Src, bool Outside>
+struct Loader {
+  static constexpr bool fits = stencils_of<Src> != Stencils::deep;
+  static constexpr int stages = 0;
+  static constexpr int radius_y = 0;
+  static constexpr int radius_x = 0;
+  static constexpr int kept_registers = 0;
+  static constexpr int loaded_registers = divideUp(At::length * static_cast<int>(element_bytes_of<Src>), 4);
+
+  PerLane<Array<Packet<ValueOf<Src>, At::length>, At::rows>> runs;
+  PerLane<Packet<ValueOf<Src>, At::length>> current;
+
+  GPUPRIM_HD void load(const Strip& strip, const Src& src, int y) {
+    constexpr int n = At::length;
+    const int top = Outside ? strip.top - At::down : greater(strip.top - At::down, 0);
+    const int bottom = Outside ? strip.bottom + At::down : lesser(strip.bottom + At::down, int{src.rows});
+    const int left = Outside ? strip.left - At::across : greater(strip.left - At::across, 0);
+    const int right = Outside ? strip.right + At::across : lesser(strip.right + At::across, int{src.cols});
+    const auto rowOf = [&](int step) { return clamp(y + At::down + step, top, bottom - 1); };
+    strip.warp.lanes.template each<warp_size>([&](int lane) {
+      const int x = clamp(At::columnOf(strip, lane), alignDown(left, n), alignDown(right - 1, n));
+      const auto inPackets = [&](auto way) {
+        if (x > src.cols - n - way.margin || ((Outside || way.margin > 0) && x < way.margin)) return false;
+        runs[lane] = loadAll<At::rows>([&](int step) { return way.load(src, rowOf(step), x); });
+        return true;
+      };
+      const bool inside = !Outside || (rowOf(0) >= 0 && rowOf(At::rows - 1) < src.rows);
+      if (inside && tryPackets<n, Src>(packetsAligned<n>(src), inPackets)) return;
+      runs[lane] = loadAll<At::rows>([&](int step) {
+        return makePacket<n>([&](int i) { return detail::load(src, rowOf(step), clamp(x + i, left, right - 1)); });
+      });
+    });
+  }
+
+  template <Ground>
+  GPUPRIM_HD void advance(const Strip& strip, const Src& /*src*/, int /*y*/) {
+    strip.warp.lanes.template each<warp_size>([&](int lane) {
+      auto& queue = runs[lane];
+      current[lane] = queue[0];
+      GPUPRIM_UNROLL
+      for (int step = 1; step < At::rows; ++step) queue[step - 1] = queue[step];
+    });
+  }
+
+  template <class As>
+  GPUPRIM_HD Array<As, At::length> run(const Strip& /*strip*/, const Src& /*src*/, int /*y*/, int lane) const {
+    const auto packet = castPacket<As>(current[lane]);
+    Array<As, At::length> values{};
+    GPUPRIM_UNROLL
+    for (int i = 0; i < At::length; ++i) values[i] = packet[i];
+    return values;
+  }
+};
+
+/// `load` starts the loads of At::rows steps. In each step, `advance` moves all windows down a row, and `run` computes
+/// a lane's values from them.
+template <class At, Source Src>
+struct Walker : Loader<At, Src, false> {};
+
+template <class At, class Operation, std::size_t... I, class... Inputs>
+struct Walker<At, Pointwise<Operation, std::index_sequence<I...>, Inputs...>> : Field<I, Walker<At, Inputs>>... {
+  using Src = PointwisePtr<Operation, Inputs...>;
+
+  static constexpr bool fits = (Walker<At, Inputs>::fits && ...);
+  static constexpr int stages = (Walker<At, Inputs>::stages + ...);
+  static constexpr int radius_y = greatest<0, Walker<At, Inputs>::radius_y...>;
+  static constexpr int radius_x = greatest<0, Walker<At, Inputs>::radius_x...>;
+  static constexpr int kept_registers = (Walker<At, Inputs>::kept_registers + ...);
+  static constexpr int loaded_registers = (Walker<At, Inputs>::loaded_registers + ...);
+
+  GPUPRIM_HD void load(const Strip& strip, const Src& src, int y) {
+    (Field<I, Walker<At, Inputs>>::value.load(strip, fieldOf<I>(src.inputs), y), ...);
+  }
+
+  template <Ground On>
+  GPUPRIM_HD void advance(const Strip& strip, const Src& src, int y) {
+    (Field<I, Walker<At, Inputs>>::value.template advance<On>(strip, fieldOf<I>(src.inputs), y), ...);
+  }
+
+  template <class As>
+  GPUPRIM_HD Array<As, At::length> run(const Strip& strip, const Src& src, int y, int lane) const {
+    const auto runs = makeZipped(
+        Field<I, Walker<At, Inputs>>::value.template run<ValueOf<Inputs>>(strip, fieldOf<I>(src.inputs), y, lane)...);
+    return castRun<As>(At::run(strip, lane, src.cols, [&](int i) { return src.combine(fieldOf<I>(runs)[i]...); }));
+  }
+};
+
+/// A border whose values lie no further from a position than the places that they fill, so that a window has them.
+template <class P>
+inline constexpr bool is_mirror = false;
+template <class Src, class Rule>
+inline constexpr bool is_mirror<BorderPtr<Src, Rule>> = requires { Rule::distanceOf(0); };
+
+template <class P>
+inline constexpr bool is_constant_border = false;
+template <class Src>
+inline constexpr bool is_constant_border<ConstantBorderPtr<Src>> = true;
+
+template <class P>
+concept LocalBorder = is_mirror<P> || is_constant_border<P>;
+
+template <class Src, class Rule>
+GPUPRIM_HD int distanceOf(const BorderPtr<Src, Rule>& /*border*/, int k) {
+  return Rule::distanceOf(k);
+}
+
+/// Fills the places of `values` that lie outside the image, which has `size` of them from `first` on. All indices are
+/// constants, so the values stay in registers. Only windows whose place Radius lies inside come out right.
+template <int Radius, class Src, class Rule, class T, int Count>
+GPUPRIM_HD void mirror(const BorderPtr<Src, Rule>& /*border*/, Array<T, Count>& values, int first, int size) {
+  GPUPRIM_UNROLL
+  for (int k = 0; k < Radius; ++k) {
+    const int distance = Rule::distanceOf(k);
+    GPUPRIM_UNROLL
+    for (int i = 0; i < Radius - k; ++i) {
+      if (i + k < first) values[i] = values[i + distance];
+    }
+    GPUPRIM_UNROLL
+    for (int i = Radius + 1 + k; i < Count; ++i) {
+      if (i - k >= first + size) values[i] = values[i - distance];
+    }
+  }
+  if constexpr (Rule::distanceOf(0) > 1) {
+    if (size > 1 || first != Radius) return;
+    GPUPRIM_UNROLL
+    for (int i = 0; i <= 2 * Radius; ++i) values[i] = values[Radius];  // a single value has no other to mirror
+  }
+}
+
+template <class At, class Src>
+struct BorderedWalker : std::type_identity<Loader<At, Src, true>> {};
+template <class At, LocalBorder Src>
+struct BorderedWalker<At, Src> : std::type_identity<Walker<At, decltype(Src::inner)>> {};
+
+template <class Stage>
+concept Marches = Unrolled<Stage> && Stage::radius_y <= shortest_run && Stage::radius_x <= shortest_run;
+
+template <class At, class In, Marches Stage>
+struct Walker<At, StencilPtr<In, Stage>> {
+  using Src = StencilPtr<In, Stage>;
+  using Input = typename Stage::Input;
+  using Row = KeptRow<Stage, At::length>;
+  static constexpr int n = At::length;
+  static constexpr int ry = Stage::radius_y;
+  static constexpr int rx = Stage::radius_x;
+  using Ahead = Pace<n, At::rows, At::down + ry, At::across + rx>;
+  using Feeder = typename BorderedWalker<Ahead, In>::type;
+
+  static constexpr bool fits = Feeder::fits;
+  static constexpr int stages = Feeder::stages + 1;
+  static constexpr int radius_y = Feeder::radius_y + ry;
+  static constexpr int radius_x = Feeder::radius_x + rx;
+  static constexpr int kept_registers = Feeder::kept_registers + 2 * ry * registers_of<Row>;
+  static constexpr int loaded_registers = Feeder::loaded_registers;
+
+  Feeder feeder;
+  PerLane<Array<Row, 2 * ry + 1>> windows;
+
+  GPUPRIM_HD void load(const Strip& strip, const Src& src, int y) { feeder.load(strip, fed(src), y); }
+
+  template <Ground On>
+  GPUPRIM_HD void advance(const Strip& strip, const Src& src, int y) {
+    feeder.template advance<On>(strip, fed(src), y);
+    const bool inside = On == Ground::even || inRange(y + Ahead::down, src.rows);
+    bool needed = y >= strip.top - 2 * Ahead::down && (inside || !LocalBorder<In>);
+#if defined(__CUDA_ARCH__)
+    needed |= On == Ground::even;  // a branch would cost more than the rows that it saves
+#endif
+    PerLane<InputLine<Stage, n>> lines{};
+    if (needed) lines = linesOf(strip, src, y);
+    strip.warp.lanes.template each<warp_size>([&](int lane) {
+      if constexpr (LocalBorder<In> && On == Ground::even) {
+        extendAtSides(src, lines[lane], At::columnOf(strip, lane));
+      } else if constexpr (LocalBorder<In>) {
+        if (!inside || nearSide(strip, src)) extend(src, lines[lane], At::columnOf(strip, lane), inside);
+      }
+      auto& window = windows[lane];
+      GPUPRIM_UNROLL
+      for (int k = 0; k < 2 * ry; ++k) window[k] = window[k + 1];
+      window[2 * ry] = src.stage.template row<n>(lines[lane]);
+      if constexpr (is_mirror<In> && ry > 0 && On == Ground::rough) {
+        const int own = y + At::down;
+        if (own < ry || own >= src.rows - ry) mirror<ry>(src.inner, window, ry - own, src.rows);
+      }
+    });
+  }
+
+  template <class As>
+  GPUPRIM_HD Array<As, n> run(const Strip& strip, const Src& src, int y, int lane) const {
+    return castRun<As>(At::run(strip, lane, src.cols, [&](int i) {
+      return src.stage.at(windows[lane], i, {y + At::down, clamp(At::columnOf(strip, lane) + i, 0, src.cols - 1)});
+    }));
+  }
+
+ private:
+  GPUPRIM_HD static const auto& fed(const Src& src) {
+    if constexpr (LocalBorder<In>) {
+      return src.inner.inner;
+    } else {
+      return src.inner;
+    }
+  }
+
+  GPUPRIM_HD static bool nearSide(const Strip& strip, const Src& src) {
+    return strip.left < Ahead::across || strip.right > src.cols - Ahead::across;
+  }
+
+  GPUPRIM_HD PerLane<InputLine<Stage, n>> linesOf(const Strip& strip, const Src& src, int y) const {
+    const Warp& warp = strip.warp;
+    PerLane<InputLine<Stage, n>> lines{};
+    warp.lanes.each<warp_size>([&](int lane) {
+      const auto own = feeder.template run<Input>(strip, fed(src), y, lane);
+      GPUPRIM_UNROLL
+      for (int i = 0; i < n; ++i) lines[lane][rx + i] = own[i];
+    });
+    const auto pass = [&](int from, int lanes) {
+      PerLane<Input> values{};
+      warp.lanes.each<warp_size>([&](int lane) { values[lane] = lines[lane][from]; });
+      values = warp.shift(values, lanes);
+      warp.lanes.each<warp_size>([&](int lane) { lines[lane][from - lanes * n] = values[lane]; });
+    };
+    GPUPRIM_UNROLL
+    for (int i = 0; i < rx; ++i) {
+      pass(n + i, 1);
+      pass(rx + i, -1);
+    }
+    return lines;
+  }
+
+  /// Puts the border into the line of the run at column x.
+  GPUPRIM_HD static void extend(const Src& src, InputLine<Stage, n>& line, int x, [[maybe_unused]] bool rowInside) {
+    if constexpr (is_constant_border<In>) {
+      GPUPRIM_UNROLL
+      for (int i = 0; i < n + 2 * rx; ++i) {
+        if (!rowInside || !inRange(x - rx + i, src.cols)) line[i] = saturate_cast<Input>(src.inner.outside);
+      }
+    } else if constexpr (rx > 0) {
+      mirror<rx>(src.inner, line, rx - x, src.cols);
+    }
+  }
+
+  /// The same on even ground.
+  GPUPRIM_HD static void extendAtSides(const Src& src, InputLine<Stage, n>& line, int x) {
+    const auto beyond = [&](int i, int k, int inwards) {
+      if constexpr (is_constant_border<In>) {
+        return saturate_cast<Input>(src.inner.outside);
+      } else {
+        return line[i + inwards * distanceOf(src.inner, k)];
+      }
+    };
+    GPUPRIM_UNROLL
+    for (int k = 0; k < rx; ++k) {
+      if (x == 0) line[rx - 1 - k] = beyond(rx - 1 - k, k, 1);
+      if (x == src.cols - n) line[rx + n + k] = beyond(rx + n + k, k, -1);
+    }
+  }
+};
+
+}  // namespace gpuprim::detail
