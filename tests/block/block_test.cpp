@@ -103,6 +103,21 @@ struct Copies {
   }
 };
 
+/// Moves runs through a tile whose rows are not aligned.
+struct OddTile {
+  PtrStepSz<float> image;
+
+  GPUPRIM_HD void operator()(const Pair& block, Room& room) const {
+    const SharedTile<float> tile(2, 4, room.bytes, {5 * sizeof(float)});
+    block.phase([&](int y) {
+      if (y < 2) writeRun(tile, y, 0, readRun<4>(image, y, 0));
+    });
+    block.phase([&](int y) {
+      if (y < 2) writeRun(image, 1 - y, 0, readRun<4>(tile, y, 0));
+    });
+  }
+};
+
 /// The first image one row up, times the second one column to the right.
 struct ZipProducts {
   static constexpr int threads = 32;
@@ -178,6 +193,12 @@ TEST_CASE("runs reach each value once, at any alignment") {
     REQUIRE_VALUES(added.read(), expected);
     REQUIRE_VALUES(copy.read(), values);
   }
+}
+
+TEST_CASE("a shared tile is a source and a sink at any pitch") {
+  const Image<float> image(Values{{1, 2, 3, 4}, {5, 6, 7, 8}});
+  EACH_RUNNER()([&](auto exec) { runBlocks(1, OddTile{image.view()}, exec); });
+  CHECK_VALUES(image.read(), {{5, 6, 7, 8}, {1, 2, 3, 4}});
 }
 
 TEST_CASE("a tile body takes a zip") {

@@ -15,7 +15,7 @@ struct RowPitch {
 };
 
 /// A source and a sink in shared memory, which it does not own. `layout(y, x)` is an element's distance in bytes from
-/// `corner`. Packets need a corner and a pitch that are multiples of 16 bytes.
+/// `corner`.
 template <class T, class Layout = RowPitch<T>>
 class SharedTile {
  public:
@@ -31,7 +31,14 @@ class SharedTile {
   GPUPRIM_HD T& operator()(int y, int x) const { return *reinterpret_cast<T*>(bytesAt(y, x)); }
   GPUPRIM_HD void store(int y, int x, const T& value) const { (*this)(y, x) = value; }
 
-  /// `x` is a multiple of N.
+  template <int N>
+  GPUPRIM_HD bool packetsAligned() const {
+    constexpr int alignment = Packet<T, N>::alignment;
+    return std::same_as<Layout, RowPitch<T>> &&
+           (detail::bytesPast(corner_, alignment) | layout_(1, 0)) % alignment == 0;
+  }
+
+  /// Where `packetsAligned`, and `x` is a multiple of N.
   template <int N>
   GPUPRIM_HD Packet<T, N> loadPacket(int y, int x) const {
     return Packet<T, N>::load(packetAt<N>(y, x));

@@ -23,12 +23,15 @@ inline constexpr int enough_blocks = 8 * multiprocessors;
 /// Threads that fill a little less than half of it, which leaves room for the launch before.
 inline constexpr int enough_threads = (multiprocessors - 4) * max_block_threads;
 
+template <class Body>
+concept NamesRegisters = Body::registers >= 32;
+
 /// How many blocks of a body share a multiprocessor, if it says how many `registers` a thread gets; else 0. Left to
 /// itself, the compiler chooses by small things, and a step up or down can cost a short kernel a fifth of its speed.
 template <class Body>
 GPUPRIM_HD constexpr int residentBlocks() {
 #if defined(__CUDA_ARCH__) && (__CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000)  // 2048 threads
-  if constexpr (requires { requires Body::registers >= 32; }) {
+  if constexpr (NamesRegisters<Body>) {
     return clamp(64 * 1024 / Body::registers / alignUp(Body::threads, 32), 1, 32);
   }
 #endif

@@ -345,8 +345,7 @@ struct ExtremesOf {
 template <class Result, class Op>
 struct UserAccumulator {
   using State = Result;
-  static constexpr Rounding rounding =
-      requires { requires std::integral<ChannelOf<Result>>; } ? Rounding::slight : Rounding::unknown;
+  static constexpr Rounding rounding = IntegerPixel<Result> ? Rounding::slight : Rounding::unknown;
 
   Result identity;
   Op op;
