@@ -267,6 +267,8 @@ TEST_CASE("pitched memory converts", "[interop]") {
 
   CHECK_REFUSED("has a step of 8 bytes", fromPitched(cells, 8, 4, 6));
   CHECK_REFUSED("element type of 16 bytes", fromPitched<float4>(memory));
+  CHECK_REFUSED("seems to count elements", fromPitched<float>({cells, 2560, 640, 1}));
+  CHECK(fromPitched<float>({cells, 2560, 2400, 1}).cols == 600);
   CHECK_REFUSED("a side must be", fromPitched<float>({cells, 32, 24, std::size_t{1} << 32}));
   CHECK_REFUSED("negative count", fromPitchedBatch<float>(memory, -1));
 }

@@ -155,11 +155,11 @@ class FftEngine<Device, Real, Direction> {
   static constexpr const char* name = forward ? "gpuprim::ForwardFft" : "gpuprim::InverseFft";
 
   static void checkNoCapture(cudaError_t status) {
-    if (status != cudaErrorStreamCaptureImplicit && status != cudaErrorStreamCaptureUnsupported) {
-      return checkCuda(status, name);
+    if (status == cudaErrorStreamCaptureImplicit || status == cudaErrorStreamCaptureUnsupported) {
+      static_cast<void>(cudaGetLastError());
+      refuse(function, "a plan cannot be made during the capture of a graph; make it before the capture begins");
     }
-    static_cast<void>(cudaGetLastError());
-    refuse(function, "a plan cannot be made during the capture of a graph; make it before the capture begins");
+    checkCuda(status, name);
   }
 
   cufftResult execute(void* in, void* out) const {

@@ -1,11 +1,10 @@
 // Views of DLPack tensors. A DLTensor is known by its members, so any copy of dlpack.h will do.
 #pragma once
 
-#include <cuda_runtime_api.h>
-
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <gpuprim/core/device.hpp>
 #include <gpuprim/core/executor.hpp>
 #include <gpuprim/interop/detail/element_type.hpp>
 #include <gpuprim/interop/detail/strided.hpp>
@@ -43,10 +42,8 @@ inline void checkDlDevice(const char* function, DlDevice device, int id, Reach n
     refuse(function, "tensor's device has the type ", static_cast<int>(device), ", which is neither the CPU nor CUDA");
   }
   if (needed == Reach::cpu) refuse(function, "tensor's device is GPU ", id, ", which the host executor cannot reach");
-  if (needed == Reach::gpu) {
-    int current = 0;
-    checkCuda(cudaGetDevice(&current), function);
-    if (id != current) refuse(function, "tensor's device is GPU ", id, ", but the current one is GPU ", current);
+  if (needed == Reach::gpu && id != currentGpu(function)) {
+    refuse(function, "tensor's device is GPU ", id, ", but the current one is GPU ", currentGpu(function));
   }
 }
 

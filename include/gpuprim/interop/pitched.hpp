@@ -15,6 +15,12 @@ ResidentPtr<T, Reach::gpu> pitchedSlice(const char* function, const cudaPitchedP
     refuse(function, "memory is ", memory.xsize, " bytes wide, which does not fit an element type of ", sizeof(T),
            " bytes");
   }
+  // Programs often fill it with a count of elements. That shows where CUDA's padding fits only this reading.
+  constexpr std::size_t padding = 512;
+  if (memory.xsize + padding <= memory.pitch && memory.pitch - memory.xsize * sizeof(T) < padding) {
+    refuse(function, "memory has an xsize of ", memory.xsize, " and a pitch of ", memory.pitch,
+           ", so xsize seems to count elements, not bytes; call fromPitched(data, pitch, rows, cols)");
+  }
   const std::size_t cols = memory.xsize / sizeof(T);
   if (greater(memory.ysize, cols) > std::size_t{max_image_side}) {
     refuse(function, "memory is ", memory.ysize, "x", cols, ", but a side must be at most ", max_image_side);

@@ -3,7 +3,11 @@
 #include "../round_trip.hpp"
 #include "every_header.hpp"
 
-bool runFirstFile();
+// Our types have the same names under either compiler.
+bool runFirstFile(gpuprim::PtrStepSz<float> view, gpuprim::Device device);
 bool runSecondFile();
 
-int main() { return package_test::roundTripEverywhere() && runFirstFile() && runSecondFile() ? 0 : 1; }
+int main() {
+  float one = 1;
+  return package_test::roundTripEverywhere() && runFirstFile({1, 1, &one}, {}) && runSecondFile() ? 0 : 1;
+}
