@@ -45,6 +45,14 @@ void workspace(Floats src, Floats dst, const std::vector<float>& taps, void* mem
 
 #include "docs/contracts.md.2"
 
+#include "docs/objects.md.1"
+
+void objects(Floats heat, Bgr frame, gp::GpuMat<gp::CropBox>& boxes, gp::GpuMat<int>& count,
+             gp::PtrStepSz<uchar3> patches, Bytes gray, gp::PtrStepSz<int> labels, cudaStream_t stream) {
+#include "docs/objects.md.2"
+#include "docs/objects.md.3"
+}
+
 struct PhasedBody {
   struct Shared {};
 

@@ -145,6 +145,30 @@ Values dft(const Values& images, int count) {
   return toValues(spectra);
 }
 
+Values canny(const Values& gray, double low, double high, bool l2) {
+  cv::Mat edges;
+  cv::Canny(toMat(gray, 8), edges, low, high, 3, l2);
+  return toValues(edges);
+}
+
+Values distanceTransform(const Values& mask) {
+  cv::Mat distances;
+  cv::distanceTransform(toMat(mask, 8), distances, cv::DIST_L2, cv::DIST_MASK_PRECISE);
+  return toValues(distances);
+}
+
+Values regionStats(const Values& mask) {
+  cv::Mat labels;
+  cv::Mat1i stats;
+  cv::Mat1d centroids;
+  const int count = cv::connectedComponentsWithStats(toMat(mask, 8), labels, stats, centroids, 4, CV_32S, cv::CCL_WU);
+  Values table(count - 1, 7);
+  for (int label = 1; label < count; ++label) {
+    for (int i = 0; i < 7; ++i) table.at(label - 1, i) = i < 5 ? stats(label, (i + 4) % 5) : centroids(label, i - 5);
+  }
+  return table;
+}
+
 std::vector<double> gaussianKernel(int count, double sigma) {
   return toValues(cv::getGaussianKernel(count, sigma)).data;
 }

@@ -34,6 +34,11 @@ Values pyramidStep(const Values& image, int bits, int rows, int cols);
 Values calcHist(const Values& image, int bits, int bins, float low, float high);
 /// The half spectra of `count` stacked images, in float64.
 Values dft(const Values& images, int count);
+Values canny(const Values& gray, double low, double high, bool l2);
+/// Exact, and only for a mask that has a zero.
+Values distanceTransform(const Values& mask);
+/// A row for each label from 1: area, left, top, width, height, and the centroid's x and y. Labels are 4-way.
+Values regionStats(const Values& mask);
 std::vector<double> gaussianKernel(int count, double sigma);
 
 /// A count of -1 stands for Scharr.

@@ -4,6 +4,7 @@
 #include "catalog/filters.hpp"
 #include "catalog/moves.hpp"
 #include "catalog/neighborhoods.hpp"
+#include "catalog/objects.hpp"
 #include "catalog/resampling.hpp"
 #include "catalog/spectra.hpp"
 #include "catalog/sums.hpp"
@@ -17,6 +18,7 @@ void forEachEntry(const auto& visit) {
   filters<T, For>(visit);
   neighborhoods<T, For>(visit);
   sums<T, For>(visit);
+  objects<T, For>(visit);
   resampling<T, For>(visit);
   spectra<T, For>(visit);
 }

@@ -84,6 +84,16 @@ struct ThreadBlock : detail::TileIndex {
 #endif
   }
 
+  /// Reads an integer that other blocks may be changing.
+  template <AtomicInteger T>
+  GPUPRIM_HD static T atomicLoad(T& held) {
+#if defined(__CUDA_ARCH__)
+    return static_cast<const volatile T&>(held);
+#else
+    return detail::hostAtomicLoad(held);
+#endif
+  }
+
   // Each of these changes an integer in shared or global memory, and returns what it held before.
 
   template <AtomicInteger T>
@@ -136,6 +146,13 @@ struct ThreadBlock : detail::TileIndex {
 #endif
   }
 };
+
+namespace detail {
+
+/// For code that needs nothing else of a block.
+using Atomics = ThreadBlock<1>;
+
+}  // namespace detail
 
 #if defined(__CUDACC__)
 /// The block that runs your own kernel, with `blockIdx` as its `x`, `y` and `item`. It may have any shape, but the

@@ -35,6 +35,12 @@ template <class T> struct PyrUpTuning;
 template <class T, int Radius> struct NeighborhoodTuning;
 template <class Real> struct FftTuning;
 template <int Bytes, int Radius> struct ChainTuning;
+template <class T> struct ListTuning;
+template <class T> struct FindLargestTuning;
+template <class T> struct LabelTuning;
+template <class T> struct RegionTuning;
+template <class T> struct DistanceTuning;
+template <class T> struct CannyTuning;
 // clang-format on
 
 namespace detail {

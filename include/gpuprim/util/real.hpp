@@ -8,6 +8,9 @@ namespace gpuprim::detail {
 
 inline constexpr double pi = 3.141592653589793;  // Not every NVRTC has <numbers>.
 
+template <std::floating_point Real>
+inline constexpr Real infinity = std::numeric_limits<Real>::infinity();
+
 /// A real number or none, which is NaN. The host keeps its bits, since fast maths there assumes that no float is NaN.
 template <std::floating_point Real>
 class MaybeReal {

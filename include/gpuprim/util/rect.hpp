@@ -4,6 +4,14 @@
 
 namespace gpuprim {
 
+/// A pixel's position, in the order of cv::Point.
+struct Point {
+  int x = 0;
+  int y = 0;
+
+  friend GPUPRIM_HD constexpr bool operator==(const Point& a, const Point& b) { return a.x == b.x && a.y == b.y; }
+};
+
 /// A rectangle of pixels, in the order of cv::Rect.
 struct Rect {
   int x = 0;

@@ -45,9 +45,6 @@ namespace detail {
 
 template <std::floating_point T>
 inline constexpr T not_a_number = std::numeric_limits<T>::quiet_NaN();
-template <std::floating_point T>
-inline constexpr T infinity = std::numeric_limits<T>::infinity();
-
 template <Scalar T>
 using WideOf = std::conditional_t<std::integral<T>,
                                   std::conditional_t<std::is_signed_v<T>, long long, unsigned long long>, ExactReal<T>>;

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <gpuprim/util/real.hpp>
+#include <gpuprim/util/saturate_cast.hpp>
+#include <gpuprim/util/zipped.hpp>
+
+namespace gpuprim::detail {
+
+/// Values as unsigned numbers in the same order.
+template <Scalar T>
+struct Ordinal {
+  static constexpr int bits = std::integral<T> ? 8 * int{sizeof(T)} : 32;
+  static constexpr unsigned sign = 1U << 31;
+
+  /// False for NaN.
+  GPUPRIM_HD static bool exists([[maybe_unused]] T value) {
+    if constexpr (std::integral<T>) {
+      return true;
+    } else {
+      return !MaybeReal<float>(arithmetic(value)).isNone();
+    }
+  }
+
+  GPUPRIM_HD static unsigned of(T value) {
+    if constexpr (std::integral<T>) {
+      return static_cast<unsigned>(value) - static_cast<unsigned>(lowest<T>);
+    } else {
+      const float real = arithmetic(value);
+      const auto word = __builtin_bit_cast(unsigned, real);
+      return word >= sign ? 0 - word : word + sign;  // which makes the two zeros equal
+    }
+  }
+
+  GPUPRIM_HD static T valueOf(unsigned ordinal) {
+    if constexpr (std::integral<T>) {
+      return static_cast<T>(ordinal + static_cast<unsigned>(lowest<T>));
+    } else {
+      const unsigned word = ordinal >= sign ? ordinal - sign : 0 - ordinal;
+      return saturate_cast<T>(__builtin_bit_cast(float, word));
+    }
+  }
+};
+
+/// Calls `use(ordinal)` unless a value is masked out or NaN.
+template <class Value, class Use>
+GPUPRIM_HD void ifOrdered(const Value& value, const Use& use) {
+  if constexpr (is_masked<Value>) {
+    if (value.selected) ifOrdered(value.value, use);
+  } else if (Ordinal<Value>::exists(value)) {
+    use(Ordinal<Value>::of(value));
+  }
+}
+
+}  // namespace gpuprim::detail
