@@ -210,10 +210,9 @@ TEST_CASE("an edge is followed from one strong pixel to its end") {
   CHECK_REFUSED("the thresholds are", edgesOf(gray, NAN, 1, GradientNorm::l1));
 }
 
-#if defined(GPUPRIM_TEST_OPENCV)
-TEST_CASE("edges and distances equal OpenCV's") {
+TEST_CASE("edges match the references, for both norms") {
   Random random(179);
-  forEachMask(random, 90, 400, [&](const Values& mask, Runner runner) {
+  forEachMask(random, 80, 330, [&](const Values& mask, Runner runner) {
     // Few levels make many ties between neighbours.
     const int noise = random.between(0, 1) == 0 ? 2 : 255;
     Values gray = random.values(mask.rows, mask.cols, 1, 0, noise);
@@ -221,12 +220,19 @@ TEST_CASE("edges and distances equal OpenCV's") {
     const double low = random.real(-1, 2 * noise);
     const double high = random.real(0, 4 * noise);
     CAPTURE(noise, low, high);
-    for (const GradientNorm norm : {GradientNorm::l1, GradientNorm::l2}) {
-      REQUIRE_VALUES(edgesOf(gray, low, high, norm, random.layout(mask.cols), runner),
-                     opencv::canny(gray, low, high, norm == GradientNorm::l2));
-    }
+    const bool l2 = random.between(0, 1) == 0;
+    const Values edges =
+        edgesOf(gray, low, high, l2 ? GradientNorm::l2 : GradientNorm::l1, random.layout(mask.cols), runner);
+#if defined(GPUPRIM_TEST_OPENCV)
+    REQUIRE_VALUES(edges, opencv::canny(gray, low, high, l2));
+#endif
+    REQUIRE_VALUES(edges, cannyOf(gray, low, high, l2));
   });
+}
 
+#if defined(GPUPRIM_TEST_OPENCV)
+TEST_CASE("distances and edges equal OpenCV's by default") {
+  Random random(180);
   const Values values = maskOf(Pattern::pinholes, 200, 333, random);
   const Image<uchar> mask(values);
   const Image<float> result(values.rows, values.cols);

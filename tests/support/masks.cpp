@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <utility>
 
 namespace test {
@@ -103,6 +104,43 @@ Values nearestZerosOf(const Values& mask) {
     }
   }
   return nearest;
+}
+
+Values cannyOf(const Values& gray, double low, double high, bool l2) {
+  const auto gradient = [&](int y, int x) {
+    std::pair<double, double> sums;
+    if (y < 0 || y >= gray.rows || x < 0 || x >= gray.cols) return sums;
+    for (int i = 0; i < 9; ++i) {
+      const int down = i / 3 - 1;
+      const int across = i % 3 - 1;
+      const double value = gray.at(std::clamp(y + down, 0, gray.rows - 1), std::clamp(x + across, 0, gray.cols - 1));
+      sums = {sums.first + across * (2 - down * down) * value, sums.second + down * (2 - across * across) * value};
+    }
+    return sums;
+  };
+  const auto strength = [&](int y, int x) {
+    const auto [dx, dy] = gradient(y, x);
+    return l2 ? std::sqrt(dx * dx + dy * dy) : std::abs(dx) + std::abs(dy);
+  };
+  Values ridges(gray.rows, gray.cols);
+  for (int pixel = 0; pixel < gray.rows * gray.cols; ++pixel) {
+    const auto [y, x] = std::div(pixel, gray.cols);
+    const auto [dx, dy] = gradient(y, x);
+    const double flat = std::abs(dx) * 13573 / 32768;
+    const int down = std::abs(dy) < flat ? 0 : 1;
+    const int across = std::abs(dy) > flat + 2 * std::abs(dx) ? 0 : down == 1 && dx * dy < 0 ? -1 : 1;
+    const double own = strength(y, x);
+    const double after = strength(y + down, x + across);
+    const bool isRidge = own > strength(y - down, x - across) && (own > after || (own == after && down * across == 0));
+    if (isRidge && own > std::min(low, high)) ridges.at(y, x) = own;
+  }
+  Values edges = labelsOf(ridges, true);
+  std::vector<double> colours(edges.data.size() + 1);
+  for (std::size_t i = 0; i < edges.data.size(); ++i) {
+    if (ridges.data[i] > std::max({low, high, 0.0})) colours[static_cast<std::size_t>(edges.data[i])] = 255;
+  }
+  for (double& value : edges.data) value = colours[static_cast<std::size_t>(value)];
+  return edges;
 }
 
 }  // namespace test

@@ -37,4 +37,7 @@ Values labelsOf(const Values& mask, bool diagonals);
 /// The x and y of the nearest zero, by trying them all: among equals the leftmost, and then the upper.
 Values nearestZerosOf(const Values& mask);
 
+/// Canny's edges as 0 and 255, in integers, with OpenCV's rules for thresholds and ties.
+Values cannyOf(const Values& gray, double low, double high, bool l2);
+
 }  // namespace test

@@ -58,7 +58,10 @@ template <
     class Policy = DefaultLabelPolicy, Readable Src, Images Dst, Executor Exec,
     class Resolved = detail::ResolvedPolicy<LabelPolicy, Policy, CannyTuning<ValueOf<detail::PixelsOf<const Src&>>>>>
 void gridCanny(const Src& gray, Dst&& edges, double low, double high, GradientNorm norm, const Exec& executor) {
-  detail::canny<Resolved>(detail::pixelsOf(gray), detail::viewOf(edges), low, high, norm, detail::canonical(executor));
+  const auto out = detail::viewOf(edges);
+  detail::withShallow<Bordered<Src>>(
+      "gridCanny", detail::pixelsOf(gray), {{"dst", out}}, detail::canonical(executor),
+      [&](const auto& in, const auto& exec) { detail::canny<Resolved>(in, out, low, high, norm, exec); });
 }
 
 /// With OpenCV's default norm.

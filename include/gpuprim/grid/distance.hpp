@@ -23,7 +23,7 @@ struct DefaultDistancePolicy {};
 GPUPRIM_POLICY_FAMILY(DistancePolicy, DefaultDistancePolicy, threads, cols_per_thread);
 
 template <class T>
-struct DistanceTuning : DistancePolicy<128, 16> {};
+struct DistanceTuning : DistancePolicy<128, 32> {};
 
 namespace detail {
 
@@ -35,8 +35,7 @@ template <Images Dst, class Held = typename Stored<ItemOf<Dst>, float>::type>
 using DistanceIn = std::conditional_t<std::same_as<Held, float> || sizeof(Held) < 4, float, double>;
 
 template <class Policy, std::floating_point Real, bool WithNearest, Readable Src, Images Dst, Executor Exec>
-void distanceTransform(const Src& mask, const Dst& dst, const Exec& executor) {
-  constexpr const char* function = "gridDistanceTransform";
+void measureDistances(const char* function, const Src& mask, const Dst& dst, const Exec& executor) {
   const Extent extent = extentOf(mask);
   checkMask<Src>();
   checkCall<Exec, std::conditional_t<WithNearest, Zipped<Real, Point>, Real>>(function, mask, dst, extent);
@@ -56,6 +55,14 @@ void distanceTransform(const Src& mask, const Dst& dst, const Exec& executor) {
           function, {extent.rows, rows.blockWords(), extent.count}, executor);
     }
     launch(function, rows, executor);
+  });
+}
+
+template <class Policy, std::floating_point Real, bool WithNearest, Readable Src, Images Dst, Executor Exec>
+void distanceTransform(const Src& mask, const Dst& dst, const Exec& executor) {
+  constexpr const char* function = "gridDistanceTransform";
+  withShallow(function, mask, {{"dst", dst}}, executor, [&](const auto& in, const Exec& exec) {
+    measureDistances<Policy, Real, WithNearest>(function, in, dst, exec);
   });
 }
 

@@ -79,8 +79,11 @@ template <
     class Policy = DefaultLabelPolicy, Readable Src, Images Dst, Images Counts, Executor Exec,
     class Resolved = detail::ResolvedPolicy<LabelPolicy, Policy, LabelTuning<ValueOf<detail::PixelsOf<const Src&>>>>>
 void gridLabel(const Src& mask, Dst&& labels, Counts&& count, Connectivity connectivity, const Exec& executor) {
-  detail::label<Resolved>(detail::pixelsOf(mask), detail::viewOf(labels), detail::viewOf(count), connectivity,
-                          detail::canonical(executor));
+  const auto out = detail::viewOf(labels);
+  const auto counts = detail::viewOf(count);
+  detail::withShallow(
+      "gridLabel", detail::pixelsOf(mask), {{"dst", out}, {"count", counts}}, detail::canonical(executor),
+      [&](const auto& in, const auto& exec) { detail::label<Resolved>(in, out, counts, connectivity, exec); });
 }
 
 GPUPRIM_PER_BUILD_END

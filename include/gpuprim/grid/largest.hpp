@@ -74,8 +74,11 @@ template <class Policy = DefaultCopyPolicy, Readable Src, Images List, Images Co
           class T = typename detail::Unmasked<ValueOf<detail::PixelsOf<const Src&>>>::type,
           class Resolved = detail::ResolvedPolicy<CopyPolicy, Policy, FindLargestTuning<T>>>
 void gridFindLargest(const Src& src, List&& list, Counts&& count, const Exec& executor) {
-  detail::findLargest<Resolved>(detail::pixelsOf(src), detail::viewOf(list), detail::viewOf(count),
-                                detail::canonical(executor));
+  const auto out = detail::viewOf(list);
+  const auto counts = detail::viewOf(count);
+  detail::withShallow("gridFindLargest", detail::pixelsOf(src), {{"dst", out}, {"count", counts}},
+                      detail::canonical(executor),
+                      [&](const auto& in, const auto& exec) { detail::findLargest<Resolved>(in, out, counts, exec); });
 }
 
 GPUPRIM_PER_BUILD_END

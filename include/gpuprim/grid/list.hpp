@@ -19,16 +19,29 @@ struct IsSelected {
   }
 };
 
-/// Lists the `values` where `mask` is set. The two read no more than `src` does.
-template <class Policy, Readable Src, Readable Values, Readable Mask, Images List, Images Counts, Executor Exec>
-void listWhere(const char* function, const Src& src, const Values& values, const Mask& mask, const List& list,
-               const Counts& counts, const Exec& executor) {
-  checkCountedCall<Exec, ValueOf<Values>>(function, src, list, {1, list.cols, countOf(src)}, counts);
-  if (countOf(src) == 0) return;
-  withScratch(function, {{"src", src}, {"dst", list}, {"count", counts}}, executor, [&] {
-    const BitImages packed = scratchBits(function, extentOf(src), executor);
-    const Census census = pack<Policy>(function, mask, packed, executor);
-    launch(function, ListTile<Policy, Values, List, Counts>{values, list, counts, packed, census}, executor);
+struct NonZeroPoints {
+  static PointsPtr valuesOf(const Readable auto& src) { return pointsPtr(src.rows, src.cols); }
+  static auto maskOf(const Readable auto& src) { return src; }
+};
+
+struct SelectedValues {
+  static auto valuesOf(const Readable auto& src) { return src; }
+  static auto maskOf(const Readable auto& src) { return transformPtr(src, IsSelected{}); }
+};
+
+/// Lists `Kind::valuesOf(src)` where `Kind::maskOf(src)` is set.
+template <class Policy, class Kind, Readable Src, Images List, Images Counts, Executor Exec>
+void makeList(const char* function, const Src& source, const List& list, const Counts& counts, const Exec& outer) {
+  withShallow(function, source, {{"dst", list}, {"count", counts}}, outer, [&](const auto& src, const Exec& executor) {
+    using Values = decltype(Kind::valuesOf(src));
+    checkCountedCall<Exec, ValueOf<Values>>(function, src, list, {1, list.cols, countOf(src)}, counts);
+    if (countOf(src) == 0) return;
+    withScratch(function, {{"src", src}, {"dst", list}, {"count", counts}}, executor, [&] {
+      const BitImages packed = scratchBits(function, extentOf(src), executor);
+      const Census census = pack<Policy>(function, Kind::maskOf(src), packed, executor);
+      launch(function, ListTile<Policy, Values, List, Counts>{Kind::valuesOf(src), list, counts, packed, census},
+             executor);
+    });
   });
 }
 
@@ -43,9 +56,8 @@ template <
     class Resolved = detail::ResolvedPolicy<CopyPolicy, Policy, ListTuning<ValueOf<detail::PixelsOf<const Src&>>>>>
 void gridFindNonZero(const Src& src, List&& points, Counts&& count, const Exec& executor) {
   detail::checkMask<Src>();
-  const auto& mask = detail::pixelsOf(src);
-  detail::listWhere<Resolved>("gridFindNonZero", mask, pointsPtr(src.rows, src.cols), mask, detail::viewOf(points),
-                              detail::viewOf(count), detail::canonical(executor));
+  detail::makeList<Resolved, detail::NonZeroPoints>("gridFindNonZero", detail::pixelsOf(src), detail::viewOf(points),
+                                                    detail::viewOf(count), detail::canonical(executor));
 }
 
 /// The same with a value for each pixel that is selected in `src`, a `maskPtr(values, mask)`.
@@ -54,8 +66,9 @@ template <class Policy = DefaultCopyPolicy, Readable Src, Images List, Images Co
               detail::ResolvedPolicy<CopyPolicy, Policy, ListTuning<typename detail::Unmasked<ValueOf<Src>>::type>>>
 void gridCompact(const Src& src, List&& list, Counts&& count, const Exec& executor) {
   static_assert(detail::is_masked<ValueOf<Src>>, "gpuprim: say which values to keep, as in maskPtr(values, mask)");
-  detail::listWhere<Resolved>("gridCompact", src, src, transformPtr(src, detail::IsSelected{}),
-                              detail::withDepthOf<Src>(list), detail::viewOf(count), detail::canonical(executor));
+  detail::makeList<Resolved, detail::SelectedValues>("gridCompact", src,
+                                                     detail::withDepth<ValueOf<Src>>(list, detail::depthOf(src)),
+                                                     detail::viewOf(count), detail::canonical(executor));
 }
 
 GPUPRIM_PER_BUILD_END

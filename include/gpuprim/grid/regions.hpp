@@ -29,21 +29,21 @@ auto regionStatistic() {
 
 template <class Policy, class Statistic, Readable Labels, Readable Values, Images Dst, Executor Exec>
 void reduceRegions(const char* function, const Labels& labels, const Values& values, const Dst& dst,
-                   const Exec& executor) {
+                   const Exec& outer) {
   static_assert(std::integral<ValueOf<Labels>>, "gpuprim: labels are integers with one channel");
-  const auto src = pointwise(function, Zip{}, labels, values);
-  const Extent results{1, dst.cols, countOf(src)};
-  checkCall<Exec, decltype(Statistic{}.result())>(function, src, dst, results);
-  checkPixelCount(function, extentOf(src));
-  if (isEmpty(results)) return;
-  checkApart(function, {"src", src}, {"dst", dst});
-  withScratch(function, {{"src", src}, {"dst", dst}}, executor, [&] {
-    const auto totals = scratchRows<Statistic>(function, results.count, results.cols, executor);
-    launch(function, RegionStartTile<Statistic>{totals}, executor);
-    if (!isEmpty(extentOf(src))) {
-      launch(function, RegionTile<Policy, Statistic, std::remove_const_t<decltype(src)>>{src, totals}, executor);
-    }
-    launch(function, RegionResultTile<Statistic, Dst>{{totals}, dst}, executor);
+  const auto both = pointwise(function, Zip{}, labels, values);
+  withShallow(function, both, {{"dst", dst}}, outer, [&]<class Src>(const Src& src, const Exec& executor) {
+    const Extent results{1, dst.cols, countOf(src)};
+    checkCall<Exec, decltype(Statistic{}.result())>(function, src, dst, results);
+    checkPixelCount(function, extentOf(src));
+    if (isEmpty(results)) return;
+    checkApart(function, {"src", src}, {"dst", dst});
+    withScratch(function, {{"src", src}, {"dst", dst}}, executor, [&] {
+      const auto totals = scratchRows<Statistic>(function, results.count, results.cols, executor);
+      launch(function, RegionStartTile<Statistic>{totals}, executor);
+      if (!isEmpty(extentOf(src))) launch(function, RegionTile<Policy, Statistic, Src>{src, totals}, executor);
+      launch(function, RegionResultTile<Statistic, Dst>{{totals}, dst}, executor);
+    });
   });
 }
 
