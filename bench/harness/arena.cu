@@ -134,9 +134,13 @@ std::optional<std::string> Arena::disagreement(const Workload& workload, const P
   if (peer.needsSmoothInput) {
     fillWithRamps<<<3 * pixels / threads, threads, 0, stream_>>>(reinterpret_cast<unsigned char*>(in_.data()));
   }
+  if (workload.draw) workload.draw(in_.data(), 0, stream_);
   const std::vector<float> ours = resultOf(workload, workload.call);
-  const std::vector<float> theirs = resultOf(workload, peer.call);
-  if (peer.needsSmoothInput) content_.reset();
+  const std::vector<float> theirs = resultOf(workload, [&](const Slot& first) {
+    peer.call(first);
+    if (peer.toOurForm) peer.toOurForm(first);
+  });
+  if (peer.needsSmoothInput || workload.draw) content_.reset();
   std::size_t outliers = 0;
   std::size_t last = 0;
   for (std::size_t i = 0; i < ours.size(); ++i) {

@@ -98,7 +98,7 @@ int run(int argc, char** argv) {
   for (const auto& workloads :
        {transposeWorkloads(), blockWorkloads(), filterWorkloads(), neighborhoodWorkloads(), reduceWorkloads(),
         integralWorkloads(), resizeWorkloads(), icfWorkloads(), im2colWorkloads(), warpWorkloads(), videoWorkloads(),
-        histogramWorkloads(), preprocessWorkloads(), fftWorkloads(), kcfWorkloads()}) {
+        histogramWorkloads(), preprocessWorkloads(), fftWorkloads(), objectWorkloads(), kcfWorkloads()}) {
     for (const Workload& workload : workloads) addRow(arena, table.emplace_back(Row{workload}));
   }
   if (benchmark::RunSpecifiedBenchmarks() == 0) return 1;

@@ -58,6 +58,8 @@ struct Peer {
   double outlierShare = 0;
   /// Compares on gentle ramps of bytes, for a peer that samples up to a pixel away from us. It is timed on noise.
   bool needsSmoothInput = false;
+  /// Optional: rewrites its result before the comparison. It is not timed.
+  Call toOurForm{};
 };
 
 struct Workload {
@@ -100,6 +102,7 @@ std::vector<Workload> videoWorkloads();
 std::vector<Workload> histogramWorkloads();
 std::vector<Workload> preprocessWorkloads();
 std::vector<Workload> fftWorkloads();
+std::vector<Workload> objectWorkloads();
 std::vector<Workload> kcfWorkloads();
 
 }  // namespace bench
