@@ -92,6 +92,7 @@ std::vector<Workload> transposeWorkloads();
 std::vector<Workload> blockWorkloads();
 std::vector<Workload> filterWorkloads();
 std::vector<Workload> neighborhoodWorkloads();
+std::vector<Workload> windowWorkloads();
 std::vector<Workload> reduceWorkloads();
 std::vector<Workload> integralWorkloads();
 std::vector<Workload> resizeWorkloads();

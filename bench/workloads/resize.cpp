@@ -25,12 +25,20 @@ Workload resizeWorkload(std::string id, NppiSize size, Method method, NppiInterp
   return workload;
 }
 
+/// NPP has no such filter.
+Workload antialiased(std::string id, NppiSize size) {
+  Workload workload = resizeWorkload(std::move(id), size, gpuprim::Antialiased<gpuprim::Linear>{}, NPPI_INTER_SUPER, 0);
+  workload.peers.clear();
+  return workload;
+}
+
 }  // namespace
 
 std::vector<Workload> resizeWorkloads() {
   // NPP interpolates at the corners of the results, so halving picks every other pixel.
   return {resizeWorkload("resize_linear_u8x3", {1920, 1080}, gpuprim::Linear{}, NPPI_INTER_LINEAR, 1),
-          resizeWorkload("resize_area_u8x3", {1366, 768}, gpuprim::Area{}, NPPI_INTER_SUPER, 1)};
+          resizeWorkload("resize_area_u8x3", {1366, 768}, gpuprim::Area{}, NPPI_INTER_SUPER, 1),
+          antialiased("resize_antialiased_u8x3", {1366, 768}), antialiased("resize_antialiased_u8x3_224", {224, 224})};
 }
 
 }  // namespace bench

@@ -16,6 +16,7 @@
 #include <gpuprim/functional/reducers.hpp>
 #include <gpuprim/functional/threshold.hpp>
 #include <gpuprim/grid/canny.hpp>
+#include <gpuprim/grid/box_filter.hpp>
 #include <gpuprim/grid/copy.hpp>
 #include <gpuprim/grid/distance.hpp>
 #include <gpuprim/grid/fft.hpp>
@@ -26,12 +27,15 @@
 #include <gpuprim/grid/label.hpp>
 #include <gpuprim/grid/largest.hpp>
 #include <gpuprim/grid/list.hpp>
+#include <gpuprim/grid/median.hpp>
+#include <gpuprim/grid/morphology.hpp>
 #include <gpuprim/grid/neighborhood.hpp>
 #include <gpuprim/grid/nv12.hpp>
 #include <gpuprim/grid/pyramid.hpp>
 #include <gpuprim/grid/reduce.hpp>
 #include <gpuprim/grid/regions.hpp>
 #include <gpuprim/grid/resize.hpp>
+#include <gpuprim/grid/template_sums.hpp>
 #include <gpuprim/grid/tiles.hpp>
 #include <gpuprim/grid/transpose.hpp>
 #include <gpuprim/grid/warp.hpp>

@@ -58,7 +58,7 @@ TEST_CASE("a neighbourhood functor sees each neighbour in its place") {
 
 #if defined(GPUPRIM_TEST_OPENCV)
 TEST_CASE("erosion, dilation and the median are exactly OpenCV's") {
-  const auto median = [](const Values& image) { return opencv::median3x3(image, 32); };
+  const auto median = [](const Values& image) { return opencv::median(image, 32, 3); };
   checkBatches<uchar, uchar, Border::replicate>(Median3x3{}, median);
   checkBatches<__half, float, Border::replicate>(Median3x3{}, median);
   checkBatches<uchar, uchar, Border::replicate>(

@@ -133,6 +133,7 @@ TEST_CASE("Resizing agrees with OpenCV", "[resize]") {
     };
     // Halving puts every centre on an edge, where the versions of OpenCV differ.
     if (shape.fromCols != 2 * shape.cols) compare(uchar3{}, Nearest{}, "NEAREST_EXACT", 0);
+    compare(float{}, NearestFloor{}, "NEAREST", 0);
     compare(uchar3{}, Linear{}, "LINEAR", 1);
     compare(uchar{}, Cubic{}, "CUBIC", 1);
     compare(float{}, Linear{}, "LINEAR", 255e-5);
@@ -141,6 +142,28 @@ TEST_CASE("Resizing agrees with OpenCV", "[resize]") {
     if ((shape.rows > shape.fromRows) != (shape.cols > shape.fromCols)) continue;
     compare(uchar3{}, Area{}, "AREA", 1);
     compare(float{}, Area{}, "AREA", 255e-5);
+  }
+}
+
+TEST_CASE("Resizing by factors agrees with OpenCV", "[resize]") {
+  Random random(3);
+  for (int round = 0; round < 40; ++round) {
+    const double most = round % 2 == 0 ? 1 : 3;
+    const ResizeFactors factors = round < 12 ? ResizeFactors{1.0 / (2 + round % 3)}
+                                             : ResizeFactors{random.real(most / 3, most), random.real(most / 3, most)};
+    const Values values = random.values(random.between(3, 20), random.between(3, 99), 1, 0, 255);
+    CAPTURE(values.rows, values.cols, factors.x, factors.y);
+    const Image<float> src(values);
+    const auto compare = [&](auto tag, const char* method) {
+      CAPTURE(method);
+      const Values expected = opencv::resizeBy(values, 32, factors.x, factors.y, method);
+      const Image<float> dst(expected.rows, expected.cols);
+      gridResize<Small>(src.view(), dst.view(), factors, tag, executor());
+      CHECK_VALUES(dst.read(), expected, {255e-5});
+    };
+    compare(NearestFloor{}, "NEAREST");
+    compare(Cubic{}, "CUBIC");
+    compare(Area{}, "AREA");
   }
 }
 #endif
@@ -173,6 +196,7 @@ TEST_CASE("Area averages along an axis that shrinks, whatever the other does", "
 TEST_CASE("Resizing has pixel centres at halves", "[resize]") {
   const Runner run = EACH_RUNNER();
   CHECK_VALUES(resizedAs<float, Linear>(run, Values{{0, 100}}, 1, 4), Values{{0, 25, 75, 100}});
+  CHECK_VALUES(resizedAs<float, NearestFloor>(run, Values{{0, 1, 2, 3}}, 1, 2), Values{{0, 2}});
 }
 
 TEST_CASE("Resizing to the same size is a copy, and spreads no NaN", "[resize]") {
@@ -239,5 +263,8 @@ TEST_CASE("Resizing checks its arguments", "[resize]") {
   CHECK_REFUSED("accepted", gridResize<Small>(none, none, Linear{}, exec));
   CHECK_REFUSED("gridResize: src is 4x0", gridResize<Small>(none, top, Linear{}, exec));
   CHECK_REFUSED("resizePtr: src is 4x0", resizePtr(none, 1, 1, Area{}));
+  CHECK_REFUSED("but the result is 2x4", gridResize<Small>(top, none, {0.5}, Linear{}, exec));
+  CHECK_REFUSED("must round to a length", resizePtr(top, {0.5, 0.1}, Linear{}));
+  CHECK_REFUSED("must round to a length", resizePtr(top, {NAN}, Linear{}));
   CHECK_REFUSED("the result", resizePtr(top, -1, 1, Area{}));
 }

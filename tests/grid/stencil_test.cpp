@@ -115,6 +115,10 @@ TEST_CASE("tap makers give the textbook values") {
   CHECK_REFUSED("scharrTaps: order is 2", scharrTaps(2));
 #if defined(GPUPRIM_TEST_OPENCV)
   CHECK_VALUES(asRow(gaussianTaps<double>(13, 1.7)), asRow(opencv::gaussianKernel(13, 1.7)), {1e-12});
+  for (int count = 1; count < 16; count += 2) {
+    CHECK_VALUES(asRow(gaussianTaps<double>(count)), asRow(opencv::gaussianKernel(count, 0)), {1e-12});
+  }
+  CHECK_VALUES(asRow(gaussianTaps<3>()), asRow(opencv::gaussianKernel(3, 0)));
   CHECK_VALUES(asRow(sobelTaps<7>(3)), asRow(opencv::derivativeKernel(7, 3)));
   CHECK_VALUES(asRow(scharrTaps(1)), asRow(opencv::derivativeKernel(-1, 1)));
 #endif

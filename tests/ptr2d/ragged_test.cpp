@@ -152,9 +152,7 @@ TEST_CASE("crops of any sizes become a normalised planar tensor") {
 
   Values expected(1, count * 3 * rows * cols);
   for (int i = 0; i < count; ++i) {
-    const Image<float3> alone(rows, cols);
-    gridCopy(resizePtr(crops[i].view(), rows, cols, Linear{}), alone.view(), executor());
-    const Values bgr = alone.read();
+    const Values bgr = antialiased(crops[i].read(), rows, cols, Method::linear);
     for (int p = 0; p < rows * cols; ++p) {
       expected.at(0, (3 * i + 0) * rows * cols + p) = (bgr.at(0, p, 2) / 255 - 0.485) / 0.229;
       expected.at(0, (3 * i + 1) * rows * cols + p) = (bgr.at(0, p, 1) / 255 - 0.456) / 0.224;

@@ -27,6 +27,15 @@ int borderType(Border border) {
   return border == Border::reflect ? cv::BORDER_REFLECT : cv::BORDER_REFLECT_101;
 }
 
+int interpolation(const std::string& method) {
+  static const std::map<std::string, int> codes{{"NEAREST", cv::INTER_NEAREST},
+                                                {"NEAREST_EXACT", cv::INTER_NEAREST_EXACT},
+                                                {"LINEAR", cv::INTER_LINEAR},
+                                                {"CUBIC", cv::INTER_CUBIC},
+                                                {"AREA", cv::INTER_AREA}};
+  return codes.at(method);
+}
+
 }  // namespace
 
 Values cvtColor(const Values& image, int bits, const std::string& conversion) {
@@ -62,33 +71,35 @@ Values filter2D(const Values& image, int bits, const Kernel& kernel, Border bord
   return toValues(result);
 }
 
-Values erode(const Values& image, int bits, int rows, int cols, Border border) {
+Values morphology(const Values& image, int bits, bool dilates, const Kernel& element, Border border) {
   cv::Mat result;
-  cv::erode(toMat(image, bits), result, cv::Mat::ones(rows, cols, CV_8U), {-1, -1}, 1, borderType(border));
+  cv::morphologyEx(toMat(image, bits), result, dilates ? cv::MORPH_DILATE : cv::MORPH_ERODE, toMat(element.taps, 8),
+                   {element.anchorX, element.anchorY}, 1, borderType(border));
   return toValues(result);
+}
+
+Values erode(const Values& image, int bits, int rows, int cols, Border border) {
+  return morphology(image, bits, false, {Values(rows, cols, 1, 1), -1, -1}, border);
 }
 
 Values dilate(const Values& image, int bits, int rows, int cols, Border border) {
+  return morphology(image, bits, true, {Values(rows, cols, 1, 1), -1, -1}, border);
+}
+
+Values structuringElement(bool cross, const Kernel& like) {
+  return toValues(cv::getStructuringElement(cross ? cv::MORPH_CROSS : cv::MORPH_ELLIPSE,
+                                            {like.taps.cols, like.taps.rows}, {like.anchorX, like.anchorY}));
+}
+
+Values median(const Values& image, int bits, int size) {
   cv::Mat result;
-  cv::dilate(toMat(image, bits), result, cv::Mat::ones(rows, cols, CV_8U), {-1, -1}, 1, borderType(border));
+  cv::medianBlur(toMat(image, bits), result, size);
   return toValues(result);
 }
 
-Values median3x3(const Values& image, int bits) {
+Values blur(const Values& image, int bits, int rows, int cols) {
   cv::Mat result;
-  cv::medianBlur(toMat(image, bits), result, 3);
-  return toValues(result);
-}
-
-Values cornerHarris(const Values& image, double k) {
-  cv::Mat result;
-  cv::cornerHarris(toMat(image, 8), result, 3, 3, k);
-  return toValues(result);
-}
-
-Values cornerMinEigenVal(const Values& image) {
-  cv::Mat result;
-  cv::cornerMinEigenVal(toMat(image, 8), result, 3);
+  cv::blur(toMat(image, bits), result, {cols, rows});
   return toValues(result);
 }
 
@@ -99,12 +110,14 @@ Values adaptiveThreshold(const Values& image, int side, int offset) {
 }
 
 Values resize(const Values& image, int bits, int rows, int cols, const std::string& method) {
-  static const std::map<std::string, int> codes{{"NEAREST_EXACT", cv::INTER_NEAREST_EXACT},
-                                                {"LINEAR", cv::INTER_LINEAR},
-                                                {"CUBIC", cv::INTER_CUBIC},
-                                                {"AREA", cv::INTER_AREA}};
   cv::Mat result;
-  cv::resize(toMat(image, bits), result, {cols, rows}, 0, 0, codes.at(method));
+  cv::resize(toMat(image, bits), result, {cols, rows}, 0, 0, interpolation(method));
+  return toValues(result);
+}
+
+Values resizeBy(const Values& image, int bits, double fx, double fy, const std::string& method) {
+  cv::Mat result;
+  cv::resize(toMat(image, bits), result, {}, fx, fy, interpolation(method));
   return toValues(result);
 }
 

@@ -16,7 +16,11 @@ Values sepFilter2D(const Values& image, int bits, const Kernel& row, const Kerne
 Values filter2D(const Values& image, int bits, const Kernel& kernel, Border border);
 Values erode(const Values& image, int bits, int rows, int cols, Border border);
 Values dilate(const Values& image, int bits, int rows, int cols, Border border);
-Values median3x3(const Values& image, int bits);
+Values morphology(const Values& image, int bits, bool dilates, const Kernel& element, Border border);
+/// A cross or an ellipse, with the size and the anchor of `like`.
+Values structuringElement(bool cross, const Kernel& like);
+Values median(const Values& image, int bits, int size);
+Values blur(const Values& image, int bits, int rows, int cols);
 
 // These take bytes, and use blocks of 3x3.
 Values cornerHarris(const Values& image, double k);
@@ -27,6 +31,7 @@ Values adaptiveThreshold(const Values& image, int side, int offset);
 
 /// `method` is the name of a cv::INTER_ constant, such as "AREA".
 Values resize(const Values& image, int bits, int rows, int cols, const std::string& method);
+Values resizeBy(const Values& image, int bits, double fx, double fy, const std::string& method);
 /// Bilinear, with a replicated border. `toSource` is 2x3 or 3x3.
 Values warp(const Values& image, const Values& toSource, int rows, int cols);
 Values rotationMatrix(double x, double y, double degrees, double scale);

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace test {
 namespace {
 
-double cubicKernel(double offset) {
-  constexpr double a = -0.75;
+double cubicKernel(double offset, double a = -0.75) {
   const double t = std::abs(offset);
   return t <= 1 ? (a + 2) * t * t * t - (a + 3) * t * t + 1 : a * (t * t * t - 5 * t * t + 8 * t - 4);
 }
@@ -19,12 +19,29 @@ std::vector<Tap> twoAreaTaps(double start, double size) {
   return {{first, share}, {first + 1, 1 - share}};
 }
 
-Values resizedAcross(const Values& image, int cols, Method method) {
+std::vector<Tap> antialiasedTaps(Method method, double center, double size, int pixels) {
+  const auto sinc = [](double t) { return t == 0 ? 1 : std::sin(std::numbers::pi * t) / (std::numbers::pi * t); };
+  const int radius = method == Method::linear ? 1 : method == Method::cubic ? 2 : 3;
+  std::vector<Tap> taps;
+  double sum = 0;
+  for (int i = 0; i < pixels; ++i) {
+    const double t = std::abs(i + 0.5 - center) / std::max(size, 1.0);
+    if (t >= radius) continue;
+    taps.push_back({i, radius == 1 ? 1 - t : radius == 2 ? cubicKernel(t, -0.5) : sinc(t) * sinc(t / 3)});
+    sum += taps.back().weight;
+  }
+  for (Tap& tap : taps) tap.weight /= sum;
+  return taps;
+}
+
+Values resizedAcross(const Values& image, int cols, Method method, bool widens) {
   Values result(image.rows, cols, image.channels);
   const double size = 1.0 * image.cols / cols;
   for (int x = 0; x < cols; ++x) {
-    const auto taps = method == Method::area && size < 1 ? twoAreaTaps(1.0 * x * image.cols / cols, size)
-                                                         : tapsOf(method, (x + 0.5) * image.cols / cols, size);
+    const double center = (x + 0.5) * image.cols / cols;
+    const auto taps = widens                               ? antialiasedTaps(method, center, size, image.cols)
+                      : method == Method::area && size < 1 ? twoAreaTaps(1.0 * x * image.cols / cols, size)
+                                                           : tapsOf(method, center, size);
     for (const Tap& tap : taps) {
       const int from = std::clamp(tap.index, 0, image.cols - 1);
       for (int y = 0; y < image.rows; ++y) {
@@ -58,7 +75,11 @@ std::vector<Tap> tapsOf(Method method, double center, double size) {
 }
 
 Values resized(const Values& image, int rows, int cols, Method method) {
-  return resizedAcross(resizedAcross(image, cols, method).transposed(), rows, method).transposed();
+  return resizedAcross(resizedAcross(image, cols, method, false).transposed(), rows, method, false).transposed();
+}
+
+Values antialiased(const Values& image, int rows, int cols, Method method) {
+  return resizedAcross(resizedAcross(image, cols, method, true).transposed(), rows, method, true).transposed();
 }
 
 }  // namespace test

@@ -7,7 +7,7 @@
 
 namespace test {
 
-enum class Method { nearest, linear, cubic, area };
+enum class Method { nearest, linear, cubic, area, lanczos };
 
 struct Tap {
   int index;
@@ -18,5 +18,8 @@ struct Tap {
 std::vector<Tap> tapsOf(Method method, double center, double size);
 
 Values resized(const Values& image, int rows, int cols, Method method);
+
+/// Pillow's, with a linear, cubic or Lanczos kernel.
+Values antialiased(const Values& image, int rows, int cols, Method method);
 
 }  // namespace test

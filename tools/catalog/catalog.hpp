@@ -8,6 +8,7 @@
 #include "catalog/resampling.hpp"
 #include "catalog/spectra.hpp"
 #include "catalog/sums.hpp"
+#include "catalog/windows.hpp"
 
 namespace catalog {
 
@@ -17,6 +18,7 @@ void forEachEntry(const auto& visit) {
   moves<T, For>(visit);
   filters<T, For>(visit);
   neighborhoods<T, For>(visit);
+  windows<T, For>(visit);
   sums<T, For>(visit);
   objects<T, For>(visit);
   resampling<T, For>(visit);

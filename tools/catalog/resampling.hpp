@@ -19,7 +19,7 @@ template <Pixel T, ResizeMethod<T> Method>
 struct Resize : Entry<T> {
   static constexpr const char* name = std::same_as<Method, Linear> ? "resize-linear"
                                       : std::same_as<Method, Area> ? "resize-area"
-                                                                   : "resize";
+: std::same_as<Method, Antialiased<Linear>> ? "resize-antialiased" : "resize";
   using Trait = ResizeTuning<T, Method>;
   using Candidates = PolicyList<ResizePolicy<64, 2>, ResizePolicy<128, 4>, ResizePolicy<256, 2>>;
 
@@ -95,6 +95,7 @@ void resampling(const auto& visit) {
   } else {
     visit(Resize<T, Area>{{}, 16, 45});  // Areas of a whole number of pixels would be too easy.
   }
+  visit(Resize<T, Antialiased<Linear>>{{}, 16, 45});
   visit(PyrDown<T>{});
   visit(PyrUp<T>{});
 }

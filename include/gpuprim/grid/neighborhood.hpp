@@ -4,6 +4,7 @@
 #include <gpuprim/functional/rank.hpp>
 #include <gpuprim/grid/detail/chain_call.hpp>
 #include <gpuprim/grid/detail/neighborhood_tile.hpp>
+#include <gpuprim/grid/detail/selection_tile.hpp>
 #include <gpuprim/grid/tuning.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
 #include <gpuprim/ptr2d/border.hpp>
@@ -73,6 +74,23 @@ auto neighborsFor(Src&& src) {
   }
 }
 
+/// Our own functors have rules that compare two narrow channels at once.
+template <class Op>
+struct SelectionOf {};
+template <int Rows, int Cols>
+struct SelectionOf<Erode<Rows, Cols>> : std::type_identity<SelectExtreme<false, Rows, Cols>> {};
+template <int Rows, int Cols>
+struct SelectionOf<Dilate<Rows, Cols>> : std::type_identity<SelectExtreme<true, Rows, Cols>> {};
+template <>
+struct SelectionOf<Median3x3> : std::type_identity<SelectMedian<3>> {};
+
+template <class Policy, class T, class Op>
+concept SelectsPairs = sizeof(ChannelOf<T>) <= 2 && Policy::tile_rows % 4 == 0 && requires { typename SelectionOf<Op>::type; };
+
+template <class Policy>
+using ForSelection = NeighborhoodPolicy<Policy::tile_cols, Policy::tile_rows, greater(Policy::cols_per_thread, 4),
+                                        (Policy::rows_per_thread % 4 == 0 ? Policy::rows_per_thread : 4)>;
+
 /// A functor as a stage of a chain. Policy is for its own kernel.
 template <class Policy, class T, NeighborhoodFunctor Op>
 struct NeighborhoodStage : FixedWindow<Op::radius_y, Op::radius_x> {
@@ -95,7 +113,11 @@ struct NeighborhoodStage : FixedWindow<Op::radius_y, Op::radius_x> {
   void runAlone(const char* function, const Src& src, const Dst& dst, const Exec& executor) const {
     const auto out = withDepth<Value>(dst, depthAfter(depthOf(src)));
     checkCall<Exec, Value>(function, src, out, extentOf(src));
-    tiles(function, src, out, NeighborhoodTile<Policy, T, Op>{op}, executor);
+    if constexpr (SelectsPairs<Policy, T, Op>) {
+      tiles(function, src, out, SelectionTile<ForSelection<Policy>, T, typename SelectionOf<Op>::type>{}, executor);
+    } else {
+      tiles(function, src, out, NeighborhoodTile<Policy, T, Op>{op}, executor);
+    }
   }
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <gpuprim/grid/copy.hpp>
+#include <gpuprim/grid/detail/antialias_tile.hpp>
 #include <gpuprim/grid/detail/check.hpp>
 #include <gpuprim/grid/detail/resize_tile.hpp>
 #include <gpuprim/grid/detail/wide_area_tile.hpp>
@@ -31,28 +32,42 @@ struct ResizeTuning {
                                                                                   : 2;
 };
 
+template <class T, class Method>
+struct ResizeTuning<T, Antialiased<Method>> : ResizePolicy<128, (sizeof(detail::RealPixel<T>) <= 16 ? 4 : 2)> {};
+
 namespace detail {
 
-template <class Policy, class Method, Readable Src, Images Dst, Executor Exec>
-void resize(const Src& src, const Dst& dst, const Exec& executor) {
-  constexpr const char* function = "gridResize";
+template <class Policy, Readable Src, class Method, Images Dst, Executor Exec>
+void launchResize(const char* function, const ResizePtr<Src, Method>& result, const Dst& dst, const Exec& executor) {
   using Resized = ResizePtr<Src, Method>;
-  checkCall<Exec, ValueOf<Resized>>(function, src, dst, {dst.rows, dst.cols, countOf(src)});
+  checkUniform<Dst>();
+  checkCall<Exec, ValueOf<Resized>, Sizes::ragged>(function, result, dst, extentOf(result));
   if (isEmpty(extentOf(dst))) return;
-  const Resized result = resized<Method>(function, src, dst.rows, dst.cols);
-  checkApart(function, {"src", src}, {"dst", dst});
+  checkApart(function, {"src", result.inner}, {"dst", dst});
 
-  constexpr bool blends = !std::same_as<Method, Nearest>;
-  if constexpr (blends) {
-    const ResizeTile<Policy, Src, Method, Dst> tile(result, dst);
-    if (tile.suits()) return launch(function, tile, executor);
+  if constexpr (is_antialiased<Method>) {
+    launch(function, AntialiasTile<Policy, Src, Method, Dst>(result, dst), executor);
+  } else {
+    if constexpr (!Picks<Method>) {
+      const ResizeTile<Policy, Src, Method, Dst> tile(result, dst);
+      if (tile.suits()) return launch(function, tile, executor);
+    }
+    if constexpr (std::same_as<Method, Area>) {
+      using Wide = WideAreaTile<Src, Dst>;
+      if (result.resizer.across.taps() >= Wide::fewest_columns) return launch(function, Wide{result, dst}, executor);
+    }
+    using OneByOne = CopyPolicy<Policy::threads, Picks<Method> ? Policy::tile_rows : 1>;
+    launch(function, CopyTile<OneByOne, Resized, Dst>(result, dst), executor);
   }
-  if constexpr (std::same_as<Method, Area>) {
-    using Wide = WideAreaTile<Src, Dst>;
-    if (result.resizer.across.taps() >= Wide::fewest_columns) return launch(function, Wide{result, dst}, executor);
-  }
-  launch(function, CopyTile<CopyPolicy<Policy::threads, blends ? 1 : Policy::tile_rows>, Resized, Dst>(result, dst),
-         executor);
+}
+
+template <class Policy, Readable Src, class Method, Images Dst, Executor Exec>
+void resize(const ResizePtr<Src, Method>& result, Dst& dst, const Exec& executor) {
+  constexpr const char* function = "gridResize";
+  const auto out = withDepthOf<ResizePtr<Src, Method>>(dst, depthOf(result.inner));
+  withShallow(function, result.inner, {{"dst", out}}, executor, [&]<class In>(const In& in, const Exec& exec) {
+    launchResize<Policy>(function, ResizePtr<In, Method>(in, result.rows, result.cols, result.resizer), out, exec);
+  });
 }
 
 }  // namespace detail
@@ -64,7 +79,7 @@ template <class Policy = DefaultResizePolicy, Readable Src, Images Dst, ResizeMe
           Executor Exec,
           class Resolved = detail::ResolvedPolicy<ResizePolicy, Policy, ResizeTuning<ValueOf<Src>, Method>>>
 void gridResize(const Src& src, Dst&& dst, Method /*method*/, const Exec& executor) {
-  if constexpr (detail::Ragged<Src>) {
+  if constexpr (detail::NeedsSampler<Src, Method>) {
     detail::checkUniform<Dst>();
     const auto result = detail::stretched<Method>("gridResize", src, dst.rows, dst.cols);
     // Each thread reads and checks its item's view, so it should make several results.
@@ -72,10 +87,18 @@ void gridResize(const Src& src, Dst&& dst, Method /*method*/, const Exec& execut
         "gridResize", result, detail::withDepthOf<decltype(result)>(dst), detail::extentOf(result),
         detail::canonical(executor));
   } else {
-    const auto out = detail::withDepthOf<ResizePtr<detail::ViewOf<const Src>, Method>>(dst, detail::depthOf(src));
-    detail::withShallow("gridResize", detail::viewOf(src), {{"dst", out}}, detail::canonical(executor),
-                        [&](const auto& in, const auto& exec) { detail::resize<Resolved, Method>(in, out, exec); });
+    detail::checkArgument("gridResize", "dst", detail::viewOf(dst));
+    detail::resize<Resolved>(detail::resized<Method>("gridResize", detail::viewOf(src), dst.rows, dst.cols), dst,
+                             detail::canonical(executor));
   }
+}
+
+/// The same by `factors`, which must give the size of `dst`.
+template <class Policy = DefaultResizePolicy, Readable Src, Images Dst, ResizeMethod<ValueOf<Src>> Method,
+          Executor Exec,
+          class Resolved = detail::ResolvedPolicy<ResizePolicy, Policy, ResizeTuning<ValueOf<Src>, Method>>>
+void gridResize(const Src& src, Dst&& dst, ResizeFactors factors, Method /*method*/, const Exec& executor) {
+  detail::resize<Resolved>(detail::resized<Method>("gridResize", detail::viewOf(src), factors), dst, detail::canonical(executor));
 }
 
 GPUPRIM_PER_BUILD_END

@@ -90,6 +90,14 @@ void fillGaussian(T* taps, int count, double sigma) {
   for (int i = 0; i < count; ++i) taps[i] = static_cast<T>(weight(i) / sum);
 }
 
+template <std::floating_point T>
+void fillUsualGaussian(T* taps, int count) {
+  if (count % 2 == 0 || count > 9) return fillGaussian(taps, count, 0.15 * count + 0.35);
+  // Short ones are whole 256ths. From the middle outwards:
+  constexpr int parts[5][5]{{256}, {128, 64}, {96, 64, 16}, {72, 56, 28, 8}, {60, 51, 30, 13, 4}};
+  for (int i = 0; i < count; ++i) taps[i] = static_cast<T>(parts[count / 2][std::abs(i - count / 2)]) / 256;
+}
+
 }  // namespace detail
 
 /// A sampled Gaussian that sums to 1. For an odd count, it equals cv::getGaussianKernel.
@@ -105,6 +113,22 @@ std::array<T, Count> gaussianTaps(double sigma) {
   detail::checkedTapCount("gaussianTaps", Count);
   std::array<T, Count> taps{};
   detail::fillGaussian(taps.data(), Count, sigma);
+  return taps;
+}
+
+/// What cv::getGaussianKernel gives for a sigma of 0: a width that suits the count.
+template <std::floating_point T = float>
+std::vector<T> gaussianTaps(int count) {
+  std::vector<T> taps(detail::checkedTapCount("gaussianTaps", count));
+  detail::fillUsualGaussian(taps.data(), count);
+  return taps;
+}
+
+template <int Count, std::floating_point T = float>
+std::array<T, Count> gaussianTaps() {
+  detail::checkedTapCount("gaussianTaps", Count);
+  std::array<T, Count> taps{};
+  detail::fillUsualGaussian(taps.data(), Count);
   return taps;
 }
 

@@ -32,6 +32,18 @@ class ClippedSink {
     writeRun(dst_, y, x, packet);
   }
 
+  /// One packet below the other from row `y` on, which is not negative. Chooses only once how to store them.
+  template <class Value, int N, int Rows>
+  GPUPRIM_HD void storeRows(int y, int x, const detail::Array<Packet<Value, N>, Rows>& packets) const {
+    detail::checkWritable<Dst, Value>();
+    writeColumn<N>(dst_, x, cols, [&](const auto& write) {
+      GPUPRIM_UNROLL
+      for (int i = 0; i < Rows; ++i) {
+        if (y + i < rows) write(y + i, packets[i]);
+      }
+    });
+  }
+
  private:
   const Dst& dst_;
 };

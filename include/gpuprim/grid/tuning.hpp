@@ -41,6 +41,10 @@ template <class T> struct LabelTuning;
 template <class T> struct RegionTuning;
 template <class T> struct DistanceTuning;
 template <class T> struct CannyTuning;
+template <class T> struct BoxFilterTuning;
+template <class T> struct MorphologyTuning;
+template <class T> struct MedianTuning;
+template <class T> struct TemplateSumsTuning;
 // clang-format on
 
 namespace detail {

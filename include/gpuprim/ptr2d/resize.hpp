@@ -1,6 +1,7 @@
 // Lazy resizing, with half-pixel centres and replicated edges, as in cv::resize.
 #pragma once
 
+#include <gpuprim/ptr2d/detail/antialias.hpp>
 #include <gpuprim/ptr2d/detail/resize_axis.hpp>
 #include <gpuprim/ptr2d/interpolation.hpp>
 
@@ -9,66 +10,89 @@ namespace gpuprim {
 /// The pixel under the result's centre, unchanged: INTER_NEAREST_EXACT.
 struct Nearest {};
 
+/// The pixel under the result's top left corner, unchanged: INTER_NEAREST.
+struct NearestFloor {};
+
 /// INTER_LINEAR
-struct Linear {};
+struct Linear {
+  using Kernel = detail::TriangleKernel;
+};
 
 /// INTER_CUBIC
-struct Cubic {};
+struct Cubic {
+  using Kernel = detail::CubicKernel;
+};
+
+/// Lanczos' kernel of three lobes. It is a method only inside Antialiased.
+struct Lanczos {
+  using Kernel = detail::LanczosKernel;
+};
 
 /// INTER_AREA: the average of what the result covers.
 struct Area {};
 
-/// Nearest moves values of any type; the other methods blend pixels.
+/// Pillow's BILINEAR, BICUBIC or LANCZOS, and PyTorch's `antialias=True`: the kernel widens as the image shrinks.
+template <class Method>
+  requires requires { typename Method::Kernel; }
+struct Antialiased {};
+
+/// The most by which Antialiased shrinks an axis. The sum of more taps would lose too many of a float's digits.
+inline constexpr int max_antialiased_ratio = 1 << 16;
+
+/// cv::resize's `fx` and `fy`. The sides are multiplied by them and rounded, but pixels are mapped by them unrounded.
+struct ResizeFactors {
+  double x;
+  double y = x;
+};
+
+namespace detail {
+
+template <class Method>
+inline constexpr bool is_antialiased = false;
+template <class Method>
+inline constexpr bool is_antialiased<Antialiased<Method>> = true;
+
+template <class Method>
+concept Picks = std::same_as<Method, Nearest> || std::same_as<Method, NearestFloor>;
+
+/// A ragged batch with a method whose axes take too long to set up on the GPU.
+template <class Src, class Method>
+concept NeedsSampler = Ragged<Src> && !is_antialiased<Method> && !std::same_as<Method, NearestFloor>;
+
+}  // namespace detail
+
+/// Nearest and NearestFloor move values of any type; the other methods blend pixels.
 template <class Method, class T>
 concept ResizeMethod =
-    std::same_as<Method, Nearest> ||
-    (Pixel<T> && (std::same_as<Method, Linear> || std::same_as<Method, Cubic> || std::same_as<Method, Area>));
+    detail::Picks<Method> || (Pixel<T> && (std::same_as<Method, Linear> || std::same_as<Method, Cubic> ||
+                                           std::same_as<Method, Area> || detail::is_antialiased<Method>));
 
 namespace detail {
 
 template <class T, ResizeMethod<T> Method>
-GPUPRIM_HD auto makeAxis(int srcSize, int dstSize) {
+GPUPRIM_HD auto makeAxis(Stretch axis) {
   if constexpr (std::same_as<Method, Nearest>) {
-    return NearestAxis(srcSize, dstSize);
+    return NearestAxis(axis);
+  } else if constexpr (std::same_as<Method, NearestFloor>) {
+    return FloorAxis(axis);
   } else if constexpr (std::same_as<Method, Area>) {
-    return AreaAxis<SampleReal<T>>(srcSize, dstSize);
+    return AreaAxis<SampleReal<T>>(axis);
   } else {
-    return InterpolatingAxis<SampleReal<T>, std::same_as<Method, Linear> ? 2 : 4>(srcSize, dstSize);
+    return InterpolatingAxis<SampleReal<T>, std::same_as<Method, Linear> ? 2 : 4>(axis);
   }
 }
-
-/// The nearest float, or its neighbour where rounding has made a tie between two integers of what was none.
-GPUPRIM_HD float narrowWithoutTie(double value) {
-  const auto narrow = static_cast<float>(value);
-  const bool falseTie = narrow - std::floor(narrow) == 0.5F && narrow != value;
-  return falseTie ? nextafterf(narrow, narrow < value ? highest<float> : lowest<float>) : narrow;
-}
-
-/// The correctly rounded quotient in three instructions, for values far from a float's limits (Markstein, 1990).
-class DivideBy {
- public:
-  GPUPRIM_HD explicit DivideBy(float divisor) : divisor_(divisor), inverse_(1 / divisor) {}
-
-  GPUPRIM_HD float operator()(float value) const {
-    const float estimate = value * inverse_;
-    return std::fma(std::fma(-estimate, divisor_, value), inverse_, estimate);
-  }
-
- private:
-  float divisor_;
-  float inverse_;
-};
 
 /// How an image of T is resized: down each column first, then across.
 template <class T, ResizeMethod<T> Method>
 struct Resizer {
-  using Axis = decltype(makeAxis<T, Method>(1, 1));
+  using Axis = decltype(makeAxis<T, Method>({}));
 
   Axis down;
   Axis across;
+  /// The columns of the source to one of the result.
+  double step;
 
-  GPUPRIM_HD Resizer(Extent from, Extent to)
-      : down(makeAxis<T, Method>(from.rows, to.rows)), across(makeAxis<T, Method>(from.cols, to.cols)) {
+  GPUPRIM_HD Resizer(Stretch y, Stretch x) : down(makeAxis<T, Method>(y)), across(makeAxis<T, Method>(x)), step(x.step()) {
     if constexpr (std::same_as<Method, Area>) divide_ = DivideBy(static_cast<float>(down.total() * across.total()));
   }
 
@@ -120,7 +144,7 @@ struct Resizer {
   GPUPRIM_HD auto operator()(const Src& src, int y, int x) const {
     const auto rowTaps = down[y];
     const auto columnTaps = across[x];
-    if constexpr (std::same_as<Method, Nearest>) {
+    if constexpr (Picks<Method>) {
       return load(src, rowTaps.index(0), columnTaps.index(0));
     } else {
       return inPrecision([&](auto real) {
@@ -137,6 +161,21 @@ struct Resizer {
   DivideBy divide_{1};
 };
 
+template <class T, class Method>
+struct Resizer<T, Antialiased<Method>> {
+  using Axis = AntialiasedAxis<typename Method::Kernel, SampleReal<T>>;
+
+  Axis down;
+  Axis across;
+
+  GPUPRIM_HD Resizer(Stretch y, Stretch x) : down(y.srcSize, y.step()), across(x.srcSize, x.step()) {}
+
+  template <Source Src>
+  GPUPRIM_HD auto operator()(const Src& src, int y, int x) const {
+    return blendSpans(src, down[y], across[x]);
+  }
+};
+
 }  // namespace detail
 
 template <Readable Src, ResizeMethod<ValueOf<Src>> Method>
@@ -144,10 +183,12 @@ struct ResizePtr : detail::Gathering<ResizePtr<Src, Method>, Src> {
   using Resizer = detail::Resizer<ValueOf<Src>, Method>;
 
   // Asks for short packets: values are gathered, so neighbouring threads should take neighbouring ones.
-  static constexpr std::size_t element_bytes = detail::greater<std::size_t>(std::same_as<Method, Nearest>  ? 4
+  static constexpr std::size_t element_bytes = detail::greater<std::size_t>(detail::Picks<Method> ? 4
                                                                             : std::same_as<Method, Linear> ? 8
                                                                                                            : 16,
                                                                             detail::Adaptor<Src>::element_bytes);
+
+  static constexpr bool is_ragged = false;
 
   Resizer resizer;
 
@@ -157,15 +198,23 @@ struct ResizePtr : detail::Gathering<ResizePtr<Src, Method>, Src> {
   GPUPRIM_HD auto operator()(int y, int x) const
     requires Source<Src>
   {
+    if constexpr (detail::Ragged<Src>) {
+      if (this->inner.rows == 0) return decltype(resizer(this->inner, y, x)){};
+    }
     return resizer(this->inner, y, x);
   }
 
   template <Readable Item>
   GPUPRIM_HD ResizePtr<Item, Method> over(const Item& item) const {
-    return {item, this->rows, this->cols, resizer};
+    if constexpr (detail::Ragged<Item>) {
+      return {item, this->rows, this->cols, {{item.rows, this->rows, 0}, {item.cols, this->cols, 0}}};
+    } else {
+      return {item, this->rows, this->cols, resizer};
+    }
   }
 
   GPUPRIM_HOST Rect readFor(Rect region) const {
+    if (detail::Ragged<Src>) return detail::wholeOf(this->inner);
     const detail::IndexRange ys = detail::inputsOf(resizer.down, region.y, region.y + region.height);
     const detail::IndexRange xs = detail::inputsOf(resizer.across, region.x, region.x + region.width);
     return {xs.begin, ys.begin, xs.end - xs.begin, ys.end - ys.begin};
@@ -236,27 +285,53 @@ GPUPRIM_HD auto stretched(const char* function, const Src& src, int rows, int co
 }
 
 template <class Method, Readable Src>
-GPUPRIM_HD ResizePtr<Src, Method> resized(const char* function, const Src& src, int rows, int cols) {
+GPUPRIM_HD ResizePtr<Src, Method> resized(const char* function, const Src& src, int rows, int cols, ResizeFactors factors = {0}) {
   const Extent from = extentOf(src);
   checkSize(function, "src", from.rows, from.cols, from.count);
   checkSize(function, "the result", rows, cols, from.count);
-  if (rows > 0 && cols > 0 && from.count > 0 && (from.rows == 0 || from.cols == 0)) {
+  if (!Ragged<Src> && rows > 0 && cols > 0 && from.count > 0 && (from.rows == 0 || from.cols == 0)) {
     refuse(function, "src is ", from.rows, "x", from.cols, ", so it has nothing to resize to ", rows, "x", cols);
   }
-  return {src, rows, cols, {from, {rows, cols, from.count}}};
+  const Stretch y{from.rows, rows, factors.y};
+  const Stretch x{from.cols, cols, factors.x};
+  if (is_antialiased<Method> && rows > 0 && cols > 0 && greater(y.step(), x.step()) > max_antialiased_ratio) {
+    refuse(function, "src is ", from.rows, "x", from.cols, " and the result ", rows, "x", cols,
+           ", but Antialiased shrinks by at most ", int{max_antialiased_ratio});
+  }
+  return {src, rows, cols, {y, x}};
+}
+
+template <class Method, Readable Src>
+GPUPRIM_HD ResizePtr<Src, Method> resized(const char* function, const Src& src, ResizeFactors factors) {
+  checkUniform<Src>();
+  const auto side = [&](int size, double factor) {
+    const double scaled = std::rint(size * factor);
+    if (!(factor >= 0x1p-20 && factor <= 0x1p20 && scaled <= max_image_side && (scaled >= 1 || size <= 0))) {
+      refuse(function, "a side of ", size, " times ", factor, " must round to a length from 1 to ", int{max_image_side},
+             ", and a factor lies from 2^-20 to 2^20");
+    }
+    return static_cast<int>(greater(scaled, 0.0));
+  };
+  return resized<Method>(function, src, side(src.rows, factors.y), side(src.cols, factors.x), factors);
 }
 
 }  // namespace detail
 
-/// `src`, or each item of a batch, at a size of rows x cols. Except with Nearest, channels are unrounded floats;
+/// `src`, or each item of a batch, at a size of rows x cols. Unless the method picks pixels, channels are unrounded floats;
 /// doubles for double and 32-bit integers.
 template <Readable Src, ResizeMethod<ValueOf<Src>> Method>
 GPUPRIM_HD auto resizePtr(Src&& src, int rows, int cols, Method /*method*/) {
-  if constexpr (detail::Ragged<Src>) {
+  if constexpr (detail::NeedsSampler<Src, Method>) {
     return detail::stretched<Method>("resizePtr", src, rows, cols);
   } else {
     return detail::resized<Method>("resizePtr", detail::sourceOf(GPUPRIM_FORWARD(src)), rows, cols);
   }
+}
+
+/// The same, at the size that `factors` give.
+template <Readable Src, ResizeMethod<ValueOf<Src>> Method>
+GPUPRIM_HD auto resizePtr(Src&& src, ResizeFactors factors, Method /*method*/) {
+  return detail::resized<Method>("resizePtr", detail::sourceOf(GPUPRIM_FORWARD(src)), factors);
 }
 
 }  // namespace gpuprim

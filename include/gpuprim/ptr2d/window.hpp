@@ -94,4 +94,32 @@ GPUPRIM_HD auto windowPtr(Src&& parent, Rect rect) {
   return WindowPtr<detail::HeldSource<Src>>(detail::sourceOf(GPUPRIM_FORWARD(parent)), rect);
 }
 
+template <Source Src>
+struct TilesPtr : detail::Adaptor<Src> {
+  Src inner;
+  detail::FastDivisor across;
+
+  GPUPRIM_HD WindowPtr<Src> operator[](int index) const {
+    const detail::Division place = across.divide(index);
+    return {inner, {place.remainder * this->cols, place.quotient * this->rows, this->cols, this->rows}};
+  }
+
+  template <std::invocable<Footprint> Visit>
+  void footprints(Rect region, const Visit& visit) const {
+    const int width = inner.cols - this->cols + region.width;
+    detail::visitGathered(inner, region, {region.x, region.y, width, inner.rows - this->rows + region.height}, visit);
+  }
+};
+
+/// Cuts a source into a batch of `down` x `across` equal windows, in raster order.
+template <Source Src>
+GPUPRIM_HD auto splitTiles(Src&& src, int down, int across) {
+  if (down < 1 || across < 1 || src.rows % down != 0 || src.cols % across != 0 || down > max_image_side / across) {
+    detail::refuse("splitTiles", "an image of ", src.rows, "x", src.cols, " does not split into ", down, "x", across, " equal tiles");
+  }
+  using View = detail::HeldSource<Src>;
+  return TilesPtr<View>{detail::Adaptor<View>({src.rows / down, src.cols / across, down * across}),
+                        detail::sourceOf(GPUPRIM_FORWARD(src)), detail::FastDivisor(across)};
+}
+
 }  // namespace gpuprim

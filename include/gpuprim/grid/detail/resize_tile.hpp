@@ -111,7 +111,7 @@ class ResizeTile {
   /// Equal tiles, as wide as one packet per thread allows in both phases; 0 if not even one packet of results fits.
   int chooseTileCols() const {
     const std::int64_t spare = std::int64_t{most_columns} - (load_length - 1) - resizer_.across.taps();
-    const std::int64_t fitting = spare < 0 ? 0 : spare * dst_.cols / src_.cols + 1;
+    const auto fitting = spare < 0 ? 0 : static_cast<std::int64_t>(static_cast<double>(spare) / resizer_.step) + 1;
     const int widest = alignDown(static_cast<int>(lesser<std::int64_t>(fitting, threads * store_run)), store_run);
     return widest == 0 ? 0 : alignUp(divideUp(int{dst_.cols}, divideUp(int{dst_.cols}, widest)), store_run);
   }

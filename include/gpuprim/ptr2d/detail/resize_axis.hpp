@@ -21,6 +21,34 @@ struct Ratio {
     from /= common;
     to /= common;
   }
+
+  /// The closest continued fraction to `1 / factor` whose terms a float holds.
+  GPUPRIM_HD explicit Ratio(double factor) : from(1), to(0) {
+    double fromBefore = 0;
+    double toBefore = 1;
+    for (double rest = 1 / factor;; rest = 1 / (rest - std::floor(rest))) {
+      const double nextFrom = std::floor(rest) * from + fromBefore;
+      const double nextTo = std::floor(rest) * to + toBefore;
+      if (greater(nextFrom, nextTo) > 0x1p24) return;
+      fromBefore = from;
+      toBefore = to;
+      from = static_cast<int>(nextFrom);
+      to = static_cast<int>(nextTo);
+      if (rest == std::floor(rest)) return;
+    }
+  }
+};
+
+/// One axis of a resize. Pixels are mapped by `factor`, or by the sizes if that is 0.
+struct Stretch {
+  int srcSize;
+  int dstSize;
+  double factor;
+
+  GPUPRIM_HD Ratio ratio() const { return factor == 0 ? Ratio(srcSize, dstSize) : Ratio(factor); }
+
+  /// The pixels of the source to one of the result.
+  GPUPRIM_HD double step() const { return factor == 0 ? srcSize / greater<double>(dstSize, 1) : 1 / factor; }
 };
 
 /// Divides `start + i * step` by `divisor` exactly, though it may need 62 bits, without a division.
@@ -63,7 +91,7 @@ class NearestAxis {
  public:
   static constexpr int batch = 1;
 
-  GPUPRIM_HD NearestAxis(int srcSize, int dstSize) : centers_(centersOf({srcSize, dstSize}, 0)) {}
+  GPUPRIM_HD explicit NearestAxis(Stretch axis) : centers_(centersOf(axis.ratio(), 0)), last_(axis.srcSize - 1) {}
 
   struct Taps {
     int only;
@@ -71,10 +99,29 @@ class NearestAxis {
   };
 
   GPUPRIM_HD static int taps() { return 1; }
-  GPUPRIM_HD Taps operator[](int index) const { return {centers_[index].quotient}; }
+  GPUPRIM_HD Taps operator[](int index) const { return {lesser(centers_[index].quotient, last_)}; }
 
  private:
   Ramp centers_;
+  int last_;
+};
+
+/// Rounds as OpenCV does, so that it picks the same pixel where a corner falls on an edge.
+class FloorAxis {
+ public:
+  static constexpr int batch = 1;
+  using Taps = NearestAxis::Taps;
+
+  GPUPRIM_HD explicit FloorAxis(Stretch axis)
+      : step_(1 / (axis.factor == 0 ? greater<double>(axis.dstSize, 1) / greater(axis.srcSize, 1) : axis.factor)),
+        last_(axis.srcSize - 1) {}
+
+  GPUPRIM_HD static int taps() { return 1; }
+  GPUPRIM_HD Taps operator[](int index) const { return {lesser(static_cast<int>(index * step_), last_)}; }
+
+ private:
+  double step_;
+  int last_;
 };
 
 /// Linear interpolation with two taps, or cubic with four.
@@ -83,7 +130,7 @@ class InterpolatingAxis {
  public:
   static constexpr int batch = Count;
 
-  GPUPRIM_HD InterpolatingAxis(int srcSize, int dstSize) : InterpolatingAxis(Ratio(srcSize, dstSize), srcSize - 1) {}
+  GPUPRIM_HD explicit InterpolatingAxis(Stretch axis) : InterpolatingAxis(axis.ratio(), axis.srcSize - 1) {}
 
   struct Taps {
     int first;
@@ -127,8 +174,9 @@ class AreaAxis {
  public:
   static constexpr int batch = 2;
 
-  GPUPRIM_HD AreaAxis(int srcSize, int dstSize)
-      : ratio_(srcSize, dstSize),
+  GPUPRIM_HD explicit AreaAxis(Stretch axis)
+      : ratio_(axis.ratio()),
+        last_(axis.srcSize - 1),
         starts_(0, ratio_.from, ratio_.to),
         whole_(ratio_.from / ratio_.to),
         rest_(ratio_.from % ratio_.to),
@@ -161,13 +209,23 @@ class AreaAxis {
     const int extra = (start.remainder == 0 && rest_ == 0 ? -1 : 0) + (rest_ > head ? 1 : 0);
     const int lastTap = lesser(whole_ + extra, taps_ - 1);
     const int tail = ratio_.from - greater(head + (lastTap - 1) * ratio_.to, 0);
+    if (start.quotient + lastTap > last_) return cutShort(start.quotient, head);
     return {start.quotient, lastTap, weightOf(head), weightOf(ratio_.to), weightOf(tail)};
   }
 
  private:
   GPUPRIM_HD Real weightOf(int parts) const { return static_cast<Real>(parts) * part_; }
 
+  /// With a given factor, the last result may reach past the source. The pixels that it does cover weigh more.
+  GPUPRIM_HD Taps cutShort(int first, int head) const {
+    const int lastTap = last_ - first;
+    const Real each = total() / static_cast<Real>(head + lastTap * ratio_.to);
+    const Real whole = each * static_cast<Real>(ratio_.to);
+    return {first, lastTap, each * static_cast<Real>(head), whole, lastTap == 0 ? total() : whole};
+  }
+
   Ratio ratio_;
+  int last_;
   Ramp starts_;
   int whole_;
   int rest_;

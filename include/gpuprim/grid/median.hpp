@@ -1,0 +1,52 @@
+#pragma once
+
+#include <gpuprim/grid/copy.hpp>
+#include <gpuprim/grid/detail/counting_median_tile.hpp>
+#include <gpuprim/grid/detail/selection_tile.hpp>
+#include <gpuprim/grid/neighborhood.hpp>
+
+namespace gpuprim {
+
+/// The largest size of a median of pixels of T.
+template <Pixel T>
+inline constexpr int max_median_size = sizeof(ChannelOf<T>) == 1 ? 63 : 7;
+
+template <class T>
+struct MedianTuning : NeighborhoodPolicy<(sizeof(T) <= 8 ? 128 : 32), 16, 4, 4> {};
+
+namespace detail {
+
+template <class Policy, Readable Src, Images Dst, Executor Exec>
+void median(const Src& src, const Dst& dst, int size, const Exec& executor) {
+  constexpr const char* function = "gridMedian";
+  using T = ValueOf<Src>;
+  static_assert(Bordered<Src>, "gpuprim: a median needs a border; wrap the source, as in brdReplicate(src)");
+  static_assert(Pixel<T> && !ComplexLike<T>, "gpuprim: a median reads pixels of real numbers; combine a zip with transformPtr");
+  if (size < 1 || size % 2 == 0 || size > max_median_size<T>) {
+    refuse(function, "size is ", size, ", but must be odd and from 1 to ", max_median_size<T>, " for channels of ",
+           8 * sizeof(ChannelOf<T>), " bits");
+  }
+  checkCall<Exec, T, Sizes::ragged>(function, src, dst, extentOf(src));
+  if (size == 1) return copy<CopyPolicy<256, 2>>(function, src, dst, extentOf(src), executor);
+  if (size == 3) return tiles(function, src, dst, SelectionTile<Policy, T, SelectMedian<3>>{}, executor);
+  if (size == 5) return tiles(function, src, dst, SelectionTile<Policy, T, SelectMedian<5>>{}, executor);
+  if (size == 7) return tiles(function, src, dst, SelectionTile<Policy, T, SelectMedian<7>>{}, executor);
+  if constexpr (sizeof(ChannelOf<T>) == 1) tiles(function, src, dst, CountingMedianTile<T>{size}, executor);
+}
+
+}  // namespace detail
+
+GPUPRIM_PER_BUILD_BEGIN
+
+/// `dst(y, x)` is the median of the `size` x `size` pixels around `src(y, x)`, channel by channel: with brdReplicate,
+/// cv::medianBlur. `src` needs a border, and must not overlap `dst`. Takes a NeighborhoodPolicy.
+template <class Policy = DefaultNeighborhoodPolicy, Readable Src, Images Dst, Executor Exec,
+          class Resolved = detail::ResolvedPolicy<NeighborhoodPolicy, Policy, MedianTuning<ValueOf<Src>>>>
+void gridMedian(const Src& src, Dst&& dst, int size, const Exec& executor) {
+  const auto out = detail::withDepthOf<Src>(dst, detail::depthOf(src));
+  detail::withShallow<true>("gridMedian", detail::viewOf(src), {{"dst", out}}, detail::canonical(executor),
+                            [&](const auto& in, const auto& exec) { detail::median<Resolved>(in, out, size, exec); });
+}
+
+GPUPRIM_PER_BUILD_END
+}  // namespace gpuprim
