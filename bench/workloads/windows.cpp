@@ -57,7 +57,8 @@ Workload box(int side) {
   const auto ours = [=](const Slot& slot) {
     gridBoxFilter(brdReplicate(slot.input<uchar>()), slot.output<uchar>(), side, side, slot.stream);
   };
-  return imageWorkload<uchar>("box_u8_k" + std::to_string(side), ours, boxPeers(nppiFilterBoxBorder_8u_C1R_Ctx, side, 1));
+  return imageWorkload<uchar>("box_u8_k" + std::to_string(side), ours,
+                              boxPeers(nppiFilterBoxBorder_8u_C1R_Ctx, side, 1));
 }
 
 Workload median(int side) {

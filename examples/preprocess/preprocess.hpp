@@ -1,5 +1,5 @@
-// The usual pre-processing for a network, in one launch: crops of any sizes are resized as Pillow does, normalised, reordered to RGB
-// and written as planes of halves.
+// The usual pre-processing for a network, in one launch: crops of any sizes are resized as Pillow does, normalised,
+// reordered to RGB and written as planes of halves.
 #pragma once
 
 #include <gpuprim/functional/color.hpp>
@@ -28,7 +28,8 @@ void toTensor(const gpuprim::RaggedPtr<const uchar3>& crops, __half* tensor, int
     return batchPtr(gpuprim::PtrStepSz(rows, cols, tensor + index * planeSize), crops.count,
                     3 * planeSize * sizeof(__half));
   };
-  gridResize(crops, onStore(splitPtr(channel(0), channel(1), channel(2)), Normalize{}), gpuprim::Antialiased<gpuprim::Linear>{}, executor);
+  gridResize(crops, onStore(splitPtr(channel(0), channel(1), channel(2)), Normalize{}),
+             gpuprim::Antialiased<gpuprim::Linear>{}, executor);
 }
 
 }  // namespace preprocess

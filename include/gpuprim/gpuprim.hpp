@@ -15,8 +15,8 @@
 #include <gpuprim/functional/rank.hpp>
 #include <gpuprim/functional/reducers.hpp>
 #include <gpuprim/functional/threshold.hpp>
-#include <gpuprim/grid/canny.hpp>
 #include <gpuprim/grid/box_filter.hpp>
+#include <gpuprim/grid/canny.hpp>
 #include <gpuprim/grid/copy.hpp>
 #include <gpuprim/grid/distance.hpp>
 #include <gpuprim/grid/fft.hpp>

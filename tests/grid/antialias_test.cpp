@@ -14,7 +14,8 @@ template <Pixel T, class Kernel, class Policy = DefaultResizePolicy>
 Values resizedAs(const Values& values, int rows, int cols, Random& random) {
   const Image<T> src(values, random.layout(values.cols));
   const Image<T> dst(rows, cols, random.layout(cols));
-  Runner{random.between(0, 1) == 0}([&](const Exec& exec) { gridResize<Policy>(src.view(), dst.view(), Antialiased<Kernel>{}, exec); });
+  Runner{random.between(0, 1) ==
+         0}([&](const Exec& exec) { gridResize<Policy>(src.view(), dst.view(), Antialiased<Kernel>{}, exec); });
   return dst.read();
 }
 

@@ -159,7 +159,8 @@ TEST_CASE("Resizing by factors agrees with OpenCV", "[resize]") {
       const Values expected = opencv::resizeBy(values, 32, factors.x, factors.y, method);
       const Image<float> dst(expected.rows, expected.cols);
       gridResize<Small>(src.view(), dst.view(), factors, tag, executor());
-      CHECK_VALUES(dst.read(), expected, {255e-5});
+      // OpenCV leaves out a pixel of which less than a thousandth is covered.
+      CHECK_VALUES(dst.read(), expected, {std::same_as<decltype(tag), Area> ? 255e-3 : 255e-5});
     };
     compare(NearestFloor{}, "NEAREST");
     compare(Cubic{}, "CUBIC");

@@ -44,7 +44,8 @@ Values picked(const Values& image, const StructuringElement& element, Border bor
     const int y = i / image.channels / image.cols;
     const int x = i / image.channels % image.cols;
     under.clear();
-    for (const Anchor by : offsets) under.push_back(sampleWithBorder(image, y + by.y, x + by.x, i % image.channels, border));
+    for (const Anchor by : offsets)
+      under.push_back(sampleWithBorder(image, y + by.y, x + by.x, i % image.channels, border));
     result.at(y, x, i % image.channels) = pick(under);
   }
   return result;
@@ -95,7 +96,8 @@ Values blurred(const Values& values, int rows, int cols, Random& random) {
 
 template <class T>
 Values medianOf(const Values& values, int size, Random& random) {
-  return resultOf<T>(values, random, [&](auto src, auto dst, const Exec& exec) { gridMedian(brdReplicate(src), dst, size, exec); });
+  return resultOf<T>(values, random,
+                     [&](auto src, auto dst, const Exec& exec) { gridMedian(brdReplicate(src), dst, size, exec); });
 }
 
 /// Around each length at which the method changes. The first images have several tiles.
@@ -132,7 +134,8 @@ void checkMorphology() {
     CAPTURE(sizeof(T), height, width);
     std::vector<uchar> mask{1};
     while (std::ssize(mask) < height * width) mask.push_back(random.between(1, oneIn) == 1 ? 255 : 0);
-    const auto element = maskElement(PtrStepSz(height, width, mask.data()), Anchor{random.between(0, height - 1), random.between(0, width - 1)});
+    const auto element = maskElement(PtrStepSz(height, width, mask.data()),
+                                     Anchor{random.between(0, height - 1), random.between(0, width - 1)});
     const Values values = image(height < 10 ? 37 : 5, 40);
     REQUIRE_VALUES(morphed<T, Kind, Dilates>(values, element, random), picked(values, element, Kind, pick));
   }
@@ -145,7 +148,8 @@ void checkBox() {
     CAPTURE(sizeof(T), height, width, rows, cols);
     const Values values = randomValues<T>(random, rows, cols);
     const auto ones = [](int count) { return std::vector(static_cast<std::size_t>(count), 1.F); };
-    Values means = correlateSeparably(values, rowKernel(ones(width), width / 2), columnKernel(ones(height), height / 2), Kind);
+    Values means =
+        correlateSeparably(values, rowKernel(ones(width), width / 2), columnKernel(ones(height), height / 2), Kind);
     constexpr bool rounds = std::integral<ChannelOf<Out>>;
     for (double& mean : means.data) mean = rounds ? std::rint(mean / (height * width)) : mean / (height * width);
     REQUIRE_VALUES(blurred<T, Out, Kind>(values, height, width, random), means, {0, rounds ? 0 : 1e-7});
@@ -161,7 +165,8 @@ void checkMedian(std::initializer_list<int> sizes) {
       const int cols = !large ? random.side(6) : size < 9 ? 135 : size == 9 ? 70 : 18;
       CAPTURE(sizeof(T), size, rows, cols);
       const Values values = randomValues<T>(random, rows, cols);
-      REQUIRE_VALUES(medianOf<T>(values, size, random), picked(values, rectElement(size, size), Border::replicate, middle));
+      REQUIRE_VALUES(medianOf<T>(values, size, random),
+                     picked(values, rectElement(size, size), Border::replicate, middle));
     }
   }
 }

@@ -17,9 +17,10 @@ inline Size scaled(Size size, int numerator, int denominator) {
 
 template <Pixel T, ResizeMethod<T> Method>
 struct Resize : Entry<T> {
-  static constexpr const char* name = std::same_as<Method, Linear> ? "resize-linear"
-                                      : std::same_as<Method, Area> ? "resize-area"
-: std::same_as<Method, Antialiased<Linear>> ? "resize-antialiased" : "resize";
+  static constexpr const char* name = std::same_as<Method, Linear>                ? "resize-linear"
+                                      : std::same_as<Method, Area>                ? "resize-area"
+                                      : std::same_as<Method, Antialiased<Linear>> ? "resize-antialiased"
+                                                                                  : "resize";
   using Trait = ResizeTuning<T, Method>;
   using Candidates = PolicyList<ResizePolicy<64, 2>, ResizePolicy<128, 4>, ResizePolicy<256, 2>>;
 

@@ -9,7 +9,8 @@
 
 namespace catalog {
 
-using WindowPolicies = PolicyList<WindowPolicy<64, 32>, WindowPolicy<128, 16>, WindowPolicy<128, 32>, WindowPolicy<256, 16>>;
+using WindowPolicies =
+    PolicyList<WindowPolicy<64, 32>, WindowPolicy<128, 16>, WindowPolicy<128, 32>, WindowPolicy<256, 16>>;
 
 template <Pixel T>
 struct BoxFilter : Entry<T> {

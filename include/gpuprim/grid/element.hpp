@@ -44,7 +44,8 @@ class StructuringElement {
 
   bool has(int y, int x) const {
     return detail::inRange(y, rows_) && detail::inRange(x, cols_) &&
-           (isRectangle() || places_[static_cast<std::size_t>(y) * static_cast<std::size_t>(cols_) + static_cast<std::size_t>(x)] != 0);
+           (isRectangle() ||
+            places_[static_cast<std::size_t>(y) * static_cast<std::size_t>(cols_) + static_cast<std::size_t>(x)] != 0);
   }
 
   /// Turned by 180 degrees about its anchor. An opening or a closing moves nothing if its second step takes this.

@@ -21,7 +21,8 @@ void median(const Src& src, const Dst& dst, int size, const Exec& executor) {
   constexpr const char* function = "gridMedian";
   using T = ValueOf<Src>;
   static_assert(Bordered<Src>, "gpuprim: a median needs a border; wrap the source, as in brdReplicate(src)");
-  static_assert(Pixel<T> && !ComplexLike<T>, "gpuprim: a median reads pixels of real numbers; combine a zip with transformPtr");
+  static_assert(Pixel<T> && !ComplexLike<T>,
+                "gpuprim: a median reads pixels of real numbers; combine a zip with transformPtr");
   if (size < 1 || size % 2 == 0 || size > max_median_size<T>) {
     refuse(function, "size is ", size, ", but must be odd and from 1 to ", max_median_size<T>, " for channels of ",
            8 * sizeof(ChannelOf<T>), " bits");

@@ -85,7 +85,8 @@ template <>
 struct SelectionOf<Median3x3> : std::type_identity<SelectMedian<3>> {};
 
 template <class Policy, class T, class Op>
-concept SelectsPairs = sizeof(ChannelOf<T>) <= 2 && Policy::tile_rows % 4 == 0 && requires { typename SelectionOf<Op>::type; };
+concept SelectsPairs =
+    sizeof(ChannelOf<T>) <= 2 && Policy::tile_rows % 4 == 0 && requires { typename SelectionOf<Op>::type; };
 
 template <class Policy>
 using ForSelection = NeighborhoodPolicy<Policy::tile_cols, Policy::tile_rows, greater(Policy::cols_per_thread, 4),

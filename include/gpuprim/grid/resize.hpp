@@ -98,7 +98,8 @@ template <class Policy = DefaultResizePolicy, Readable Src, Images Dst, ResizeMe
           Executor Exec,
           class Resolved = detail::ResolvedPolicy<ResizePolicy, Policy, ResizeTuning<ValueOf<Src>, Method>>>
 void gridResize(const Src& src, Dst&& dst, ResizeFactors factors, Method /*method*/, const Exec& executor) {
-  detail::resize<Resolved>(detail::resized<Method>("gridResize", detail::viewOf(src), factors), dst, detail::canonical(executor));
+  detail::resize<Resolved>(detail::resized<Method>("gridResize", detail::viewOf(src), factors), dst,
+                           detail::canonical(executor));
 }
 
 GPUPRIM_PER_BUILD_END

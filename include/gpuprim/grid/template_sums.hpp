@@ -17,7 +17,8 @@ GPUPRIM_PER_BUILD_BEGIN
 /// `dst(y, x)` is the `uint3` of the sums of p t, p and p p. `src` needs a border. A batch may have a template for each
 /// image.
 template <class Policy = DefaultWindowPolicy, Readable Src, Readable Templ, Images Dst, Executor Exec,
-          class Resolved = detail::ResolvedPolicy<WindowPolicy, Policy, TemplateSumsTuning<ValueOf<detail::PixelsOf<const Src&>>>>>
+          class Resolved =
+              detail::ResolvedPolicy<WindowPolicy, Policy, TemplateSumsTuning<ValueOf<detail::PixelsOf<const Src&>>>>>
 void gridTemplateSums(const Src& src, const Templ& templ, Dst&& dst, const Exec& executor) {
   constexpr const char* function = "gridTemplateSums";
   using Pattern = detail::PixelsOf<const Templ&>;
@@ -31,17 +32,20 @@ void gridTemplateSums(const Src& src, const Templ& templ, Dst&& dst, const Exec&
   detail::checkArgument(function, "templ", pattern);
   detail::checkWindowSize(function, templ.rows, templ.cols);
   if (templ.rows * templ.cols > max_template_pixels) {
-    detail::refuse(function, "templ is ", templ.rows, "x", templ.cols, ", but may have at most ", max_template_pixels, " pixels");
+    detail::refuse(function, "templ is ", templ.rows, "x", templ.cols, ", but may have at most ", max_template_pixels,
+                   " pixels");
   }
   if (Batch<Templ> && detail::countOf(templ) != detail::countOf(src)) {
-    detail::refuse(function, "src has ", detail::countOf(src), " images, but there are ", detail::countOf(templ), " templates");
+    detail::refuse(function, "src has ", detail::countOf(src), " images, but there are ", detail::countOf(templ),
+                   " templates");
   }
-  detail::withWindowChecks<uint3>(function, detail::pixelsOf(src), out, detail::wholeOf(templ), detail::canonical(executor),
-      [&]<class In>(const In& in, const auto& exec) {
-        detail::checkMemory<Exec>(function, {{"templ", pattern}});
-        detail::checkApart(function, {"templ", pattern}, {"dst", out});
-        launch(function, detail::TemplateTile<Resolved, In, Pattern, Out>{in, pattern, out}, exec);
-      });
+  detail::withWindowChecks<uint3>(function, detail::pixelsOf(src), out, detail::wholeOf(templ),
+                                  detail::canonical(executor), [&]<class In>(const In& in, const auto& exec) {
+                                    detail::checkMemory<Exec>(function, {{"templ", pattern}});
+                                    detail::checkApart(function, {"templ", pattern}, {"dst", out});
+                                    launch(function, detail::TemplateTile<Resolved, In, Pattern, Out>{in, pattern, out},
+                                           exec);
+                                  });
 }
 
 GPUPRIM_PER_BUILD_END

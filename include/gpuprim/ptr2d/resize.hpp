@@ -92,7 +92,8 @@ struct Resizer {
   /// The columns of the source to one of the result.
   double step;
 
-  GPUPRIM_HD Resizer(Stretch y, Stretch x) : down(makeAxis<T, Method>(y)), across(makeAxis<T, Method>(x)), step(x.step()) {
+  GPUPRIM_HD Resizer(Stretch y, Stretch x)
+      : down(makeAxis<T, Method>(y)), across(makeAxis<T, Method>(x)), step(x.step()) {
     if constexpr (std::same_as<Method, Area>) divide_ = DivideBy(static_cast<float>(down.total() * across.total()));
   }
 
@@ -183,7 +184,7 @@ struct ResizePtr : detail::Gathering<ResizePtr<Src, Method>, Src> {
   using Resizer = detail::Resizer<ValueOf<Src>, Method>;
 
   // Asks for short packets: values are gathered, so neighbouring threads should take neighbouring ones.
-  static constexpr std::size_t element_bytes = detail::greater<std::size_t>(detail::Picks<Method> ? 4
+  static constexpr std::size_t element_bytes = detail::greater<std::size_t>(detail::Picks<Method>          ? 4
                                                                             : std::same_as<Method, Linear> ? 8
                                                                                                            : 16,
                                                                             detail::Adaptor<Src>::element_bytes);
@@ -285,7 +286,8 @@ GPUPRIM_HD auto stretched(const char* function, const Src& src, int rows, int co
 }
 
 template <class Method, Readable Src>
-GPUPRIM_HD ResizePtr<Src, Method> resized(const char* function, const Src& src, int rows, int cols, ResizeFactors factors = {0}) {
+GPUPRIM_HD ResizePtr<Src, Method> resized(const char* function, const Src& src, int rows, int cols,
+                                          ResizeFactors factors = {0}) {
   const Extent from = extentOf(src);
   checkSize(function, "src", from.rows, from.cols, from.count);
   checkSize(function, "the result", rows, cols, from.count);
@@ -317,8 +319,8 @@ GPUPRIM_HD ResizePtr<Src, Method> resized(const char* function, const Src& src, 
 
 }  // namespace detail
 
-/// `src`, or each item of a batch, at a size of rows x cols. Unless the method picks pixels, channels are unrounded floats;
-/// doubles for double and 32-bit integers.
+/// `src`, or each item of a batch, at a size of rows x cols. Unless the method picks pixels, channels are unrounded
+/// floats; doubles for double and 32-bit integers.
 template <Readable Src, ResizeMethod<ValueOf<Src>> Method>
 GPUPRIM_HD auto resizePtr(Src&& src, int rows, int cols, Method /*method*/) {
   if constexpr (detail::NeedsSampler<Src, Method>) {

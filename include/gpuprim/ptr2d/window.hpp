@@ -115,7 +115,8 @@ struct TilesPtr : detail::Adaptor<Src> {
 template <Source Src>
 GPUPRIM_HD auto splitTiles(Src&& src, int down, int across) {
   if (down < 1 || across < 1 || src.rows % down != 0 || src.cols % across != 0 || down > max_image_side / across) {
-    detail::refuse("splitTiles", "an image of ", src.rows, "x", src.cols, " does not split into ", down, "x", across, " equal tiles");
+    detail::refuse("splitTiles", "an image of ", src.rows, "x", src.cols, " does not split into ", down, "x", across,
+                   " equal tiles");
   }
   using View = detail::HeldSource<Src>;
   return TilesPtr<View>{detail::Adaptor<View>({src.rows / down, src.cols / across, down * across}),

@@ -38,7 +38,9 @@ struct Key {
 
   GPUPRIM_HD static Key of(T channel) { return {+arithmetic(channel)}; }
   GPUPRIM_HD static Key of(T first, T /*second*/) { return of(first); }
-  GPUPRIM_HD static Key of(const ChannelWord<T>& first, const ChannelWord<T>& /*second*/, int i) { return of(first[i]); }
+  GPUPRIM_HD static Key of(const ChannelWord<T>& first, const ChannelWord<T>& /*second*/, int i) {
+    return of(first[i]);
+  }
   GPUPRIM_HD static Key partOf(const ChannelWord<T>& word, int part) { return of(word[part]); }
   GPUPRIM_HD static Key joined(Key first, Key /*second*/, int /*lane*/) { return first; }
 
@@ -83,9 +85,7 @@ struct KeyPair {
 
   unsigned bits;
 
-  GPUPRIM_HD static KeyPair of(T first, T second) {
-    return {pickBytes(bitsOf(first), bitsOf(second), selectorFor(0))};
-  }
+  GPUPRIM_HD static KeyPair of(T first, T second) { return {pickBytes(bitsOf(first), bitsOf(second), selectorFor(0))}; }
 
   /// Channel `i` of two words.
   GPUPRIM_HD static KeyPair of(const ChannelWord<T>& first, const ChannelWord<T>& second, int i) {

@@ -74,7 +74,8 @@ struct SelectMedian {
       return sorted(makeArray<Size - 1>([&](int y) { return keys[y + 1][x]; }));
     });
     return makeArray<selection_rows>([&](int row) {
-      return ofColumns(makeArray<Size + 3>([&](int x) { return merged(inBothRows[x], Array<K, 1>{{keys[row * Size][x]}}); }));
+      return ofColumns(
+          makeArray<Size + 3>([&](int x) { return merged(inBothRows[x], Array<K, 1>{{keys[row * Size][x]}}); }));
     });
   }
 
@@ -127,7 +128,8 @@ struct SelectExtreme {
       const auto columns = makeArray<Cols + selection_cols - 1>([&](int x) {  //
         return along<Rows>(row, [&](int y) { return keys[y][x]; });
       });
-      return makeArray<selection_cols>([&](int first) { return along<Cols>(first, [&](int x) { return columns[x]; }); });
+      return makeArray<selection_cols>(
+          [&](int first) { return along<Cols>(first, [&](int x) { return columns[x]; }); });
     });
   }
 

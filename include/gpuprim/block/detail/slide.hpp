@@ -70,7 +70,9 @@ GPUPRIM_HD auto slideInGroups(int size, const At& at) {
   if constexpr (Group > 2) {
     if (size < Group - 1) return slideInGroups<N, 2>(size, at);
   }
-  const auto ofEachGroup = [&](int i) { return makeFolds<N / Group>([&](int group) { return at(i + group * Group); }); };
+  const auto ofEachGroup = [&](int i) {
+    return makeFolds<N / Group>([&](int group) { return at(i + group * Group); });
+  };
   return windowsAround<Group>(foldRange<1>(decltype(ofEachGroup(0))::none(), Group - 1, size, ofEachGroup), size, at);
 }
 

@@ -16,7 +16,8 @@ class AntialiasTile {
   using Span = typename Resizer<Value, Method>::Axis::Span;
 
   static constexpr int tile_rows = Policy::tile_rows;
-  static constexpr int run = lesser(store_length<largest_element_bytes<Src>>, clamp(static_cast<int>(std::bit_floor(48 / sizeof(Sum))), 1, 8));
+  static constexpr int run =
+      lesser(store_length<largest_element_bytes<Src>>, clamp(static_cast<int>(std::bit_floor(48 / sizeof(Sum))), 1, 8));
   static constexpr int strip_cols = Policy::threads * run;
   static constexpr int weighted_rows = divideUp(int{Policy::threads}, tile_rows);
 
@@ -36,7 +37,9 @@ class AntialiasTile {
     /// A gap after each run spreads threads over the banks.
     Array<ForRows<Sum>, strip_cols + (run > 1 ? threads : 0)> columns;
 
-    GPUPRIM_HD ForRows<Sum>& column(int x) { return columns[run > 1 ? x + static_cast<int>(static_cast<unsigned>(x) / run) : x]; }
+    GPUPRIM_HD ForRows<Sum>& column(int x) {
+      return columns[run > 1 ? x + static_cast<int>(static_cast<unsigned>(x) / run) : x];
+    }
   };
   static_assert(sizeof(Shared) <= max_shared_bytes,
                 "gpuprim: the tile needs more than 64 KiB of shared memory; choose fewer threads or tile_rows");
@@ -49,7 +52,9 @@ class AntialiasTile {
     tileCols_ = divideUp(int{dst.cols}, divideUp(int{dst.cols}, widest));
   }
 
-  TileGrid grid() const { return {divideUp(int{dst_.cols}, tileCols_), divideUp(int{dst_.rows}, tile_rows), countOf(dst_)}; }
+  TileGrid grid() const {
+    return {divideUp(int{dst_.cols}, tileCols_), divideUp(int{dst_.rows}, tile_rows), countOf(dst_)};
+  }
 
   GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& shared) const {
     const auto& item = itemAt(resized_, block.item);

@@ -37,7 +37,8 @@ struct CountingMedianTile {
       constexpr int run = 4;
       for (int i = thread * run; i < tile.rows * cols; i += threads * run) {
         if (i % cols >= tile.cols) continue;
-        dst.storePacket(tile.top + i / cols, tile.left + i % cols, medians.template loadPacket<run>(i / cols, i % cols));
+        dst.storePacket(tile.top + i / cols, tile.left + i % cols,
+                        medians.template loadPacket<run>(i / cols, i % cols));
       }
     });
   }
@@ -49,14 +50,17 @@ struct CountingMedianTile {
     const int radius = size / 2;
     int median = 0;
     int below = 0;
-    const auto countOf = [&](int bin) { return static_cast<int>(shared.counts[bin >> 1][thread] >> 16 * (bin & 1) & 0xFFFF); };
+    const auto countOf = [&](int bin) {
+      return static_cast<int>(shared.counts[bin >> 1][thread] >> 16 * (bin & 1) & 0xFFFF);
+    };
     // An atomic addition need not wait for the one before it.
     const auto countRow = [&](int y, int change) {
       const auto* row = reinterpret_cast<const Channel*>(tile.bytesAt(y, -radius)) + thread;
       forEachLoaded<4>(
           0, 1, size, [&](int x) { return row[x * channels] - lowest<Channel>; },
           [&](int /*x*/, int bin) {
-            ThreadBlock<threads>::atomicAdd(shared.counts[bin >> 1][thread], static_cast<unsigned>(change) << 16 * (bin & 1));
+            ThreadBlock<threads>::atomicAdd(shared.counts[bin >> 1][thread], static_cast<unsigned>(change)
+                                                                                 << 16 * (bin & 1));
             below += bin < median ? change : 0;
           });
     };

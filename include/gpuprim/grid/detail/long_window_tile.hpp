@@ -40,7 +40,9 @@ struct LongWindowTile {
   int size;
 
   int sharedBytes() const { return (runs + size / run) * columns * int{sizeof(Folded)}; }
-  TileGrid grid() const { return {divideUp(int{dst.rows}, columns), divideUp(int{dst.cols}, runs * run), countOf(dst)}; }
+  TileGrid grid() const {
+    return {divideUp(int{dst.rows}, columns), divideUp(int{dst.cols}, runs * run), countOf(dst)};
+  }
 
   GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& shared) const {
     const auto& in = itemOf(src, block.item);
@@ -52,9 +54,8 @@ struct LongWindowTile {
       block.phase([&](int thread) {
         const int x = block.x * columns + thread % columns;
         if (x >= out.rows || firstY >= out.cols) return;
-        work(thread % columns, thread / columns, [&](int y) {
-          return foldOf(load(in, top + lesser(firstY + y, out.cols + size - 2), left + x));
-        });
+        work(thread % columns, thread / columns,
+             [&](int y) { return foldOf(load(in, top + lesser(firstY + y, out.cols + size - 2), left + x)); });
       });
     };
 

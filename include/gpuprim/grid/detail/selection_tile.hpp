@@ -5,7 +5,8 @@
 
 namespace gpuprim::detail {
 
-/// A body for gridTiles that applies a rule of selection.hpp to each channel. The two lanes of a key lie two rows apart.
+/// A body for gridTiles that applies a rule of selection.hpp to each channel. The two lanes of a key lie two rows
+/// apart.
 template <class Policy, Pixel T, class Rule>
 struct SelectionTile {
   static constexpr int across = Policy::tile_cols / Policy::cols_per_thread;
@@ -74,9 +75,11 @@ struct SelectionTile {
         constexpr int per_word = channels_per_word<T>;
         const auto load = [&](auto size) {
           const auto packet = tile.template loadPacket<size.value>(row, alignDown(x, size.value));
-          return __builtin_bit_cast(Array<ChannelWord<T>, size.value / per_word>, packet)[(x & (size.value - 1)) / per_word];
+          return __builtin_bit_cast(Array<ChannelWord<T>, size.value / per_word>,
+                                    packet)[(x & (size.value - 1)) / per_word];
         };
-        return inRange(x, length) ? load(std::integral_constant<int, length>{}) : load(std::integral_constant<int, 4>{});
+        return inRange(x, length) ? load(std::integral_constant<int, length>{})
+                                  : load(std::integral_constant<int, 4>{});
       };
       return K::of(wordAt(y), wordAt(below), x & (channels_per_word<T> - 1));
     } else {

@@ -57,9 +57,9 @@ inline void addSlabs(const StructuringElement& element, Rect piece, std::vector<
       while (runEnd(top - 1, x) >= end && (has(top - 1, x - 1) || has(top - 1, end))) --top;
       if (runEnd(top - 1, x) >= end) continue;  // the same run, which has made this slab already
       while (runEnd(bottom, x) >= end) ++bottom;
-      slabs.push_back({static_cast<short>(piece.y - element.anchor().y), static_cast<short>(piece.x - element.anchor().x),
-                       static_cast<uchar>(top), static_cast<uchar>(x), static_cast<uchar>(bottom - top),
-                       static_cast<uchar>(end - x)});
+      slabs.push_back({static_cast<short>(piece.y - element.anchor().y),
+                       static_cast<short>(piece.x - element.anchor().x), static_cast<uchar>(top), static_cast<uchar>(x),
+                       static_cast<uchar>(bottom - top), static_cast<uchar>(end - x)});
     }
   }
 }

@@ -37,7 +37,8 @@ struct TemplateTile {
   Dst dst;
 
   TileGrid grid() const {
-    return {divideUp(int{dst.cols}, int{Policy::tile_cols}), divideUp(int{dst.rows}, int{Policy::tile_rows}), countOf(dst)};
+    return {divideUp(int{dst.cols}, int{Policy::tile_cols}), divideUp(int{dst.rows}, int{Policy::tile_rows}),
+            countOf(dst)};
   }
 
   GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& shared) const {
@@ -75,7 +76,8 @@ struct TemplateTile {
       }
     }
     block.phase([&](int thread) {
-      const auto runs = makeArray<height>([&](int row) { return makePacket<4>([&](int i) { return sums[thread][row][i]; }); });
+      const auto runs =
+          makeArray<height>([&](int row) { return makePacket<4>([&](int i) { return sums[thread][row][i]; }); });
       ClippedSink(out).storeRows(top + thread / across * height, left + thread % across * 4, runs);
     });
   }
@@ -93,7 +95,8 @@ struct TemplateTile {
       walkDown<height, side>(piece.height, rowAt, [&](int row, const auto& window) {
         const unsigned taps = shared.piece[row][word];
         GPUPRIM_UNROLL
-        for (int i = 0; i < height * 4; ++i) sums[i / 4][i % 4].x = addProducts(window[i / 4][i % 4], taps, sums[i / 4][i % 4].x);
+        for (int i = 0; i < height * 4; ++i)
+          sums[i / 4][i % 4].x = addProducts(window[i / 4][i % 4], taps, sums[i / 4][i % 4].x);
       });
     }
   }
@@ -110,7 +113,8 @@ struct TemplateTile {
         const auto words = wordsAt(row, word);
         GPUPRIM_UNROLL
         for (int i = 0; i < 4; ++i) {
-          own[i] = {addProducts(words[i], covered & 0x01010101, own[i].x), addProducts(words[i], words[i] & covered, own[i].y)};
+          own[i] = {addProducts(words[i], covered & 0x01010101, own[i].x),
+                    addProducts(words[i], words[i] & covered, own[i].y)};
         }
       }
       GPUPRIM_UNROLL

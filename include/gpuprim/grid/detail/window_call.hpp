@@ -25,7 +25,8 @@ Rect reachOf(Rect window, const P& images) {
 
 /// Checks a call. Unless it has nothing to do, calls `run(source, executor)` with a source of the values of `src`.
 template <class Result, Readable Src, Images Dst, Executor Exec, class Run>
-void withWindowChecks(const char* function, const Src& src, const Dst& dst, Rect window, const Exec& executor, const Run& run) {
+void withWindowChecks(const char* function, const Src& src, const Dst& dst, Rect window, const Exec& executor,
+                      const Run& run) {
   static_assert(Bordered<Src>, "gpuprim: a window needs a border; wrap the source, as in brdReplicate(src)");
   withShallow<true>(function, src, {{"dst", dst}}, executor, [&](const auto& in, const Exec& exec) {
     checkCall<Exec, Result, Sizes::ragged>(function, in, dst, extentOf(in));

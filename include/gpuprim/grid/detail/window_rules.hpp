@@ -120,13 +120,15 @@ class MeanRule {
   template <class F, int Channels, int N>
   GPUPRIM_HD Packet<Result, N> results(const Folds<Folds<F, Channels>, N>& windows, int lane) const {
     const auto means = [&](const auto& meanOf) {
-      const auto run = makePacket<N * Channels>([&](int i) { return meanOf(windows[i / Channels][i % Channels][lane]); });
+      const auto run =
+          makePacket<N * Channels>([&](int i) { return meanOf(windows[i / Channels][i % Channels][lane]); });
       return __builtin_bit_cast(Packet<Result, N>, run);
     };
     if constexpr (exact && std::same_as<Real, float>) {
       // Below this area, a float holds the sum, and tells the mean from a tie between two levels.
       constexpr int area_for_floats = 1 << (24 - 8 * sizeof(Channel));
-      if (std::same_as<F, SummedPair::Wide> || area_ < area_for_floats) return means([&](auto sum) { return divide_(static_cast<float>(sum)); });
+      if (std::same_as<F, SummedPair::Wide> || area_ < area_for_floats)
+        return means([&](auto sum) { return divide_(static_cast<float>(sum)); });
       return means([&](auto sum) { return narrowWithoutTie(static_cast<double>(sum) / area_); });
     } else {
       return means([&](auto sum) { return static_cast<Real>(sum) / static_cast<Real>(area_); });

@@ -115,8 +115,8 @@ struct WindowTile {
       const Slab last = slab;
       slab = slabs[i];
       const int lead = -slab.pieceX & (Layout::granule - 1);
-      const StagedArea area{left + slab.pieceX + lead,   top + slab.pieceY, cols,
-                            rows + layout.pieceRows - 1, lead,              layout.pieceCols - 1 - lead};
+      const StagedArea area{left + slab.pieceX + lead,  top + slab.pieceY, cols, rows + layout.pieceRows - 1, lead,
+                            layout.pieceCols - 1 - lead};
       const auto piece = Layout::Staging::tileFor(area, shared.data(), layout.pitch());
       if (i == 0 || slab.pieceY != last.pieceY || slab.pieceX != last.pieceX) {
         block.phase([&](int thread) { Layout::Staging::template copy<threads>(in, area, piece, thread); });

@@ -1,4 +1,5 @@
-// Resizing with a kernel that widens as the image shrinks. Each fma is explicit, so that all kernels give the same bits.
+// Resizing with a kernel that widens as the image shrinks. Each fma is explicit, so that all kernels give the same
+// bits.
 #pragma once
 
 #include <gpuprim/ptr2d/detail/access.hpp>
