@@ -29,24 +29,24 @@ using ChannelWord = Packet<T, channels_per_word<T>>;
 
 /// One channel. Comparisons skip NaN.
 template <Scalar T>
-struct Key {
+struct SingleKey {
   static constexpr int lanes = 1;
   using Channel = T;
   using Promoted = decltype(+arithmetic(T{}));
 
   Promoted value;
 
-  GPUPRIM_HD static Key of(T channel) { return {+arithmetic(channel)}; }
-  GPUPRIM_HD static Key of(T first, T /*second*/) { return of(first); }
-  GPUPRIM_HD static Key of(const ChannelWord<T>& first, const ChannelWord<T>& /*second*/, int i) {
+  GPUPRIM_HD static SingleKey of(T channel) { return {+arithmetic(channel)}; }
+  GPUPRIM_HD static SingleKey of(T first, T /*second*/) { return of(first); }
+  GPUPRIM_HD static SingleKey of(const ChannelWord<T>& first, const ChannelWord<T>& /*second*/, int i) {
     return of(first[i]);
   }
-  GPUPRIM_HD static Key partOf(const ChannelWord<T>& word, int part) { return of(word[part]); }
-  GPUPRIM_HD static Key joined(Key first, Key /*second*/, int /*lane*/) { return first; }
+  GPUPRIM_HD static SingleKey partOf(const ChannelWord<T>& word, int part) { return of(word[part]); }
+  GPUPRIM_HD static SingleKey joined(SingleKey first, SingleKey /*second*/, int /*lane*/) { return first; }
 
   /// What never wins.
   template <bool Larger>
-  GPUPRIM_HD static Key weakest() {
+  GPUPRIM_HD static SingleKey weakest() {
     if constexpr (std::integral<T>) {
       return {Larger ? lowest<T> : highest<T>};
     } else {
@@ -55,7 +55,7 @@ struct Key {
   }
 
   template <bool Larger>
-  GPUPRIM_HD static Key extreme(Key a, Key b) {
+  GPUPRIM_HD static SingleKey extreme(SingleKey a, SingleKey b) {
     if constexpr (std::integral<T>) {
       return {Larger ? greater(a.value, b.value) : lesser(a.value, b.value)};
     } else {
@@ -72,7 +72,7 @@ struct Key {
   }
 
   template <int N>
-  GPUPRIM_HD static Packet<T, N> runOf(const Array<Key, N>& keys, int lane) {
+  GPUPRIM_HD static Packet<T, N> runOf(const Array<SingleKey, N>& keys, int lane) {
     return makePacket<N>([&](int i) { return keys[i][lane]; });
   }
 };
@@ -103,7 +103,7 @@ struct KeyPair {
 
   template <bool Larger>
   GPUPRIM_HD static KeyPair weakest() {
-    const T channel = Key<T>::template weakest<Larger>()[0];
+    const T channel = SingleKey<T>::template weakest<Larger>()[0];
     return of(channel, channel);
   }
 
@@ -122,7 +122,9 @@ struct KeyPair {
       return {Larger ? __vmaxu2(a.bits, b.bits) : __vminu2(a.bits, b.bits)};
     }
 #else
-    const auto pick = [&](int i) { return Key<T>::template extreme<Larger>(Key<T>::of(a[i]), Key<T>::of(b[i]))[0]; };
+    const auto pick = [&](int i) {
+      return SingleKey<T>::template extreme<Larger>(SingleKey<T>::of(a[i]), SingleKey<T>::of(b[i]))[0];
+    };
     return of(pick(0), pick(1));
 #endif
   }
@@ -151,7 +153,7 @@ struct KeyPair {
 };
 
 template <Scalar T>
-using Keys = std::conditional_t<sizeof(T) <= 2, KeyPair<T>, Key<T>>;
+using Keys = std::conditional_t<sizeof(T) <= 2, KeyPair<T>, SingleKey<T>>;
 
 /// N pixels from one lane of `keyAt(pixel, channel)`.
 template <Pixel T, int N, class KeyAt>

@@ -37,7 +37,7 @@ template <Pixel T, bool Larger>
 struct ExtremeRule {
   using Down = Extreme<Keys<ChannelOf<T>>, Larger>;
   using Across = Down;
-  using Long = Extreme<Key<ChannelOf<T>>, Larger>;
+  using Long = Extreme<SingleKey<ChannelOf<T>>, Larger>;
   using Result = T;
 
   template <class Pixels, int N>
