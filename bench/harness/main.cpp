@@ -96,7 +96,7 @@ int run(int argc, char** argv) {
   Arena arena;
   std::list<Row> table;
   for (const auto& workloads :
-       {transposeWorkloads(), blockWorkloads(), filterWorkloads(), neighborhoodWorkloads(), windowWorkloads(), reduceWorkloads(),
+       {transposeWorkloads(), blockWorkloads(), filterWorkloads(), neighborhoodWorkloads(), chainWorkloads(), windowWorkloads(), reduceWorkloads(),
         integralWorkloads(), resizeWorkloads(), icfWorkloads(), im2colWorkloads(), warpWorkloads(), videoWorkloads(),
         histogramWorkloads(), preprocessWorkloads(), fftWorkloads(), objectWorkloads(), kcfWorkloads()}) {
     for (const Workload& workload : workloads) addRow(arena, table.emplace_back(Row{workload}));

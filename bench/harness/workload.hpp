@@ -93,6 +93,7 @@ std::vector<Workload> blockWorkloads();
 std::vector<Workload> filterWorkloads();
 std::vector<Workload> neighborhoodWorkloads();
 std::vector<Workload> windowWorkloads();
+std::vector<Workload> chainWorkloads();
 std::vector<Workload> reduceWorkloads();
 std::vector<Workload> integralWorkloads();
 std::vector<Workload> resizeWorkloads();

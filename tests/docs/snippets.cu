@@ -39,6 +39,12 @@ using Bytes = gp::PtrStepSz<gp::uchar>;
 using Floats = gp::PtrStepSz<float>;
 using FiveTaps = std::array<float, 5>;
 
+void chains(Bytes gray, Bytes mask, Bytes sharpened, Bytes opened, Floats detail, FiveTaps taps,
+            gp::PtrStepSz<gp::MeanAndDeviation<1>> focus, cudaStream_t stream) {
+#include "docs/chains.md.1"
+#include "docs/chains.md.2"
+}
+
 void workspace(Floats src, Floats dst, const std::vector<float>& taps, void* memory, cudaStream_t stream) {
 #include "docs/contracts.md.1"
 }

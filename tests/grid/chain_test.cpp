@@ -8,6 +8,7 @@
 #include <gpuprim/ptr2d/derivative.hpp>
 #include <gpuprim/ptr2d/expression.hpp>
 #include <gpuprim/ptr2d/flip.hpp>
+#include <gpuprim/ptr2d/position.hpp>
 
 #include "support/borders.hpp"
 #include "support/image.hpp"
@@ -150,6 +151,29 @@ TEST_CASE("long taps take the rest of an expression along, and a second set goes
   CHECK(scratch == sizeof(float) * 8 * 8);
 }
 
+TEST_CASE("a part that a chain names twice is stored once") {
+  Random random(6);
+  const RandomTaps<3, 11> taps(random);
+  const RandomTaps<5, 11> other(random);
+  const auto sumOfBoth = [&](const auto& second) {
+    const auto edged = [](const Bytes& src, const auto& with) {
+      const std::vector across(with.across.begin(), with.across.end());
+      return brdReplicate(separablePtr(brdReflect(src), across, std::vector(with.down.begin(), with.down.end())));
+    };
+    const auto gradient = [](const Values& src, const Kernel& kernel) {
+      return correlate(correlate(src, kernel, Border::reflect), sobel, Border::replicate);
+    };
+    return check(
+        [&](const Bytes& src, const Floats& dst, const Exec& exec) {
+          gridCopy<ChainPolicy<8, 4, 1>>(sobelXPtr(edged(src, taps)) + sobelXPtr(edged(src, second)), dst, exec);
+        },
+        [&](const Values& src) {
+          return combined(gradient(src, taps.kernel), gradient(src, second.kernel), std::plus{});
+        });
+  };
+  CHECK(2 * sumOfBoth(taps) == sumOfBoth(other));
+}
+
 TEST_CASE("a chain is split where a border or an adaptor reads far away") {
   Random random(4);
   const RandomTaps<5, 3> taps(random);
@@ -193,6 +217,12 @@ TEST_CASE("a functor gets its position and the neighbourhood of a zip, in a chai
                                                           AcrossZip{}, exec);
       },
       [&](const Values& src) { return expected(src, src); });
+}
+
+TEST_CASE("positionPtr yields x and y") {
+  const Image<int2> dst(2, 3);
+  gridCopy(positionPtr(2, 3), dst.view(), executor());
+  CHECK(dst.read().data == std::vector<double>{0, 0, 1, 0, 2, 0, 0, 1, 1, 1, 2, 1});
 }
 
 TEST_CASE("reductions take lazy stencils") {

@@ -34,6 +34,19 @@ struct OfNeighbors : Entry<T> {
   }
 };
 
+template <Pixel T>
+struct Chain : Entry<T> {
+  static constexpr const char* name = "chain";
+  using Trait = ChainTuning<int{sizeof(T)}, 2>;
+  using Candidates = ForScalars<T, PolicyList<ChainPolicy<14, 4, 6>, ChainPolicy<44, 4, 6>, ChainPolicy<20, 8, 3>>>;
+
+  template <class... Policy>
+  void call(const auto& src, auto& dst, const auto& exec) const {
+    const auto eroded = neighborhoodPtr(brdReplicate(src), Erode<3>{});
+    gridNeighborhood<Policy...>(brdReflect101(eroded), dst, Dilate<3>{}, exec);
+  }
+};
+
 /// Each result is the neighbour above and to the left, so that the halo is read.
 struct ShiftBody {
   static constexpr int threads = 32;
@@ -60,6 +73,7 @@ void neighborhoods(const auto& visit) {
   if constexpr (For == Purpose::conformance) visit(OfNeighbors<T, Median3x3>());
   if constexpr (For == Purpose::toolchains) visit(OfNeighbors<T, FarthestNeighbor>());
   if constexpr (For == Purpose::tuning) visit(OfNeighbors<T, Erode<3>>());
+  if constexpr (For == Purpose::tuning || once<T, For>) visit(Chain<T>{});
   visit(Tiles<T>{});
 }
 

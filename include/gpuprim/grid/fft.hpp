@@ -1,6 +1,7 @@
 // Small Fourier transforms from any source to any sink, with nothing to link. fft/ has plans for all other sizes.
 #pragma once
 
+#include <gpuprim/grid/detail/chain_call.hpp>
 #include <gpuprim/grid/detail/check.hpp>
 #include <gpuprim/grid/detail/fft_tile.hpp>
 #include <gpuprim/grid/tuning.hpp>
@@ -74,8 +75,11 @@ template <class Policy = DefaultFftPolicy, Readable Src, Images Dst, Executor Ex
 void gridFft(const Src& src, Dst&& dst, const Exec& executor) {
   static_assert(Scalar<ValueOf<Src>>,
                 "gpuprim: gridFft takes one real channel; pick or combine them with transformPtr");
-  detail::fft<Resolved, detail::FftWay::forward>("gridFft", detail::viewOf(src), detail::viewOf(dst),
-                                                 detail::canonical(executor));
+  const auto& out = detail::viewOf(dst);
+  detail::withShallow("gridFft", detail::viewOf(src), {{"dst", out}}, detail::canonical(executor),
+                      [&](const auto& in, const auto& exec) {
+                        detail::fft<Resolved, detail::FftWay::forward>("gridFft", in, out, exec);
+                      });
 }
 
 /// The image whose half spectrum is `src`, times its `rows * cols`. It keeps `src`.
@@ -84,8 +88,11 @@ template <class Policy = DefaultFftPolicy, Readable Src, Images Dst, Executor Ex
 void gridInverseFft(const Src& src, Dst&& dst, const Exec& executor) {
   static_assert(Number<ValueOf<Src>>,
                 "gpuprim: gridInverseFft takes complex or real numbers, such as those of gridFft");
-  detail::fft<Resolved, detail::FftWay::inverse>("gridInverseFft", detail::viewOf(src), detail::viewOf(dst),
-                                                 detail::canonical(executor));
+  const auto& out = detail::viewOf(dst);
+  detail::withShallow("gridInverseFft", detail::viewOf(src), {{"dst", out}}, detail::canonical(executor),
+                      [&](const auto& in, const auto& exec) {
+                        detail::fft<Resolved, detail::FftWay::inverse>("gridInverseFft", in, out, exec);
+                      });
 }
 
 GPUPRIM_PER_BUILD_END

@@ -138,6 +138,15 @@ struct ConstantBorderPtr : detail::Border<ConstantBorderPtr<Src>, Src, detail::R
   }
 };
 
+namespace detail {
+
+template <class P>
+inline constexpr bool is_constant_border = false;
+template <class Src>
+inline constexpr bool is_constant_border<ConstantBorderPtr<Src>> = true;
+
+}  // namespace detail
+
 /// `vvv|abcd|vvv`, where v is `value` saturated to the source's type. A scalar stands for every channel.
 template <Readable Src, class Value = ValueOf<Src>>
   requires CastableTo<Value, ValueOf<Src>> || (Scalar<Value> && detail::VectorLike<ValueOf<Src>>)

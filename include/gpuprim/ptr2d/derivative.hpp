@@ -18,6 +18,7 @@ struct Derivative : FixedWindow<1, 1> {
   Real scale;
 
   GPUPRIM_HD static NoDepth depthAfter(const auto& /*depth*/) { return {}; }
+  GPUPRIM_HD bool sameAs(const Derivative& other) const { return scale == other.scale; }
 };
 
 /// Differences along one axis, weighted along the other.

@@ -7,15 +7,12 @@
 #include <gpuprim/grid/chain_policy.hpp>
 #include <gpuprim/grid/detail/chain_tile.hpp>
 #include <gpuprim/grid/detail/copy_tile.hpp>
+#include <gpuprim/grid/detail/same_values.hpp>
 #include <gpuprim/grid/detail/scratch.hpp>
 #include <gpuprim/ptr2d/transform.hpp>
+#include <vector>
 
 namespace gpuprim::detail {
-
-template <class P>
-inline constexpr bool is_pointwise = false;
-template <class Operation, class Indices, class... Inputs>
-inline constexpr bool is_pointwise<Pointwise<Operation, Indices, Inputs...>> = true;
 
 /// The same operation over `change(input, index)` of each input.
 template <class Operation, std::size_t... I, class... Inputs, class Change>
@@ -156,11 +153,25 @@ struct StagelessPolicy {
   static constexpr int packets_per_thread = 2;
 };
 
+/// A part of an expression that lies in scratch memory by now.
+struct StoredPart {
+  const void* type;
+  const void* source;
+  void* data;
+  std::size_t step;
+  std::size_t stride;
+};
+
+/// Its address stands for T.
+template <class T>
+inline char type_mark = 0;  // NOLINT(*-avoid-non-const-global-variables): linkers may merge equal constants
+
 /// Launches the parts of a chain. All but `store` give a source with the same values. It lives inside `withScratch`.
 template <class Policy, Executor Exec>
 struct ChainPlanner {
   const char* function;
   const Exec& executor;
+  mutable std::vector<StoredPart> parts{};
 
   template <Readable Src, Images Dst>
   void store(const Src& src, const Dst& dst) const {
@@ -213,11 +224,22 @@ struct ChainPlanner {
   }
 
  private:
+  template <Readable Src, class T = ValueOf<Src>>
+  BatchPtr<PtrStepSz<T>> imagesOf(const Src& src) const {
+    for (const StoredPart& part : parts) {
+      if (part.type != &type_mark<Src> || !sameValues(src, *static_cast<const Src*>(part.source))) continue;
+      return {{src.rows, src.cols, static_cast<T*>(part.data), part.step}, countOf(src), part.stride};
+    }
+    const auto images = scratchImages<T>(function, extentOf(src), executor);
+    if (!isEmpty(extentOf(src))) store(src, images);
+    parts.push_back({&type_mark<Src>, &src, images.first.data, images.first.step, images.stride});
+    return images;
+  }
+
   template <Readable Src>
   auto stored(const Src& src) const {
     checkUniform<Src>();
-    const auto images = scratchImages<ValueOf<Src>>(function, extentOf(src), executor);
-    if (!isEmpty(extentOf(src))) store(src, images);
+    const auto images = imagesOf(src);
     if constexpr (Batch<Src>) {
       return StandIn<decltype(images.roi({})), DepthOf<Src>>(images, depthOf(src));
     } else {
@@ -290,9 +312,10 @@ void withShallow([[maybe_unused]] const char* function, const Src& src, [[maybe_
     if (!isEmpty(extentOf(src))) checkMemory<Exec>(function, {{"src", src}});
     for (const Argument& output : outputs) checkArgument(function, output);
     for (const Argument& output : outputs) checkApart(function, {"src", src}, output);
-    const ChainPlanner<DefaultChainPolicy, Exec> planner{function, executor};
-    withScratch(function, {{"src", src}, *outputs.begin(), *(outputs.end() - 1)}, executor,
-                [&] { call(planner.template settled<Stencils::shallow, Halo>(src), executor); });
+    withScratch(function, {{"src", src}, *outputs.begin(), *(outputs.end() - 1)}, executor, [&] {
+      const ChainPlanner<DefaultChainPolicy, Exec> planner{function, executor};
+      call(planner.template settled<Stencils::shallow, Halo>(src), executor);
+    });
   } else {
     call(src, executor);
   }

@@ -1,6 +1,7 @@
 // The linear filters as stages of a chain. They add their taps in the order of the filters' own kernels.
 #pragma once
 
+#include <algorithm>
 #include <gpuprim/grid/detail/chain_call.hpp>
 #include <gpuprim/grid/detail/filter_call.hpp>
 
@@ -30,6 +31,16 @@ struct LinearStage : FixedWindow<Y::static_count / 2, X::static_count / 2> {
       accumulate(sum, static_cast<Real>(taps.values[first + k]), saturate_cast<Value>(input(k)));
     }
     return sum;
+  }
+
+  template <class Taps>
+  static bool sameTaps(const Taps& a, const Taps& b) {
+    if (a.inputsOf({}) != b.inputsOf({})) return false;
+    if constexpr (std::is_pointer_v<decltype(a.values)>) {
+      return a.values == b.values;
+    } else {
+      return std::equal(&a.values[0], &a.values[0] + a.y.count * a.x.count, &b.values[0]);
+    }
   }
 
   template <class Taps, class Visit>
@@ -65,6 +76,7 @@ struct CorrelationStage : LinearStage<typename Taps::Y, typename Taps::X, T, Rea
     return sum;
   }
 
+  bool sameAs(const CorrelationStage& other) const { return this->sameTaps(taps, other.taps); }
   Rect inputsOf(Rect rect) const { return taps.inputsOf(rect); }
   void footprints(Rect region, const auto& visit) const { this->visitTaps(taps, region, visit); }
 
@@ -112,6 +124,10 @@ struct SeparableStage : LinearStage<typename Down::X, typename Across::X, T, Rea
       return this->added({}, across, 0, across.x.count,
                          [&](int k) { return load(src, y + r - down.x.anchor, x + k - across.x.anchor); });
     });
+  }
+
+  bool sameAs(const SeparableStage& other) const {
+    return this->sameTaps(across, other.across) && this->sameTaps(down, other.down);
   }
 
   Rect inputsOf(Rect rect) const { return across.inputsOf(asColumn(down).inputsOf(rect)); }

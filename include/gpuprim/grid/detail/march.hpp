@@ -168,11 +168,6 @@ template <class Src, class Rule>
 inline constexpr bool is_mirror<BorderPtr<Src, Rule>> = requires { Rule::distanceOf(0); };
 
 template <class P>
-inline constexpr bool is_constant_border = false;
-template <class Src>
-inline constexpr bool is_constant_border<ConstantBorderPtr<Src>> = true;
-
-template <class P>
 concept LocalBorder = is_mirror<P> || is_constant_border<P>;
 
 template <class Src, class Rule>

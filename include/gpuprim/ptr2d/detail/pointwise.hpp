@@ -190,6 +190,11 @@ struct Pointwise<Operation, std::index_sequence<I...>, Inputs...> : detail::Adap
 
 namespace detail {
 
+template <class P>
+inline constexpr bool is_pointwise = false;
+template <class Operation, class Indices, class... Inputs>
+inline constexpr bool is_pointwise<Pointwise<Operation, Indices, Inputs...>> = true;
+
 /// For inputs whose sizes must agree.
 template <class Operation, Images... Inputs>
 GPUPRIM_HD auto pointwise(const char* function, const Operation& operation, const Inputs&... inputs) {
