@@ -33,10 +33,14 @@ GPUPRIM_HD bool isAbove(Value value, Level level) {
 /// The level that a float is above if it rounds to more than `level`, which saves rounding each pixel.
 template <std::integral Level, std::integral Channel>
 GPUPRIM_HD float unroundedLevel(Level level, Levels<Channel> depth) {
-  if (depth.bounded && !isAbove(highest<Channel>, level)) return highest<float>;
-  if (depth.bounded && isAbove(lowest<Channel>, level)) return lowest<float>;
+  // With no branch, so that the compiler finds it once for all pixels.
   const float tie = static_cast<float>(level) + 0.5F;
-  return level % 2 == 0 ? tie : floatBelow(tie);
+  const float below = floatBelow(tie);
+  const bool never = !isAbove(highest<Channel>, level);
+  const bool always = isAbove(lowest<Channel>, level);
+  const float within = level % 2 == 0 ? tie : below;
+  const float saturated = never ? highest<float> : always ? lowest<float> : within;
+  return depth.bounded ? saturated : within;
 }
 
 /// Applies a Threshold or a ThresholdInverse to the pixel that an operand stands for.

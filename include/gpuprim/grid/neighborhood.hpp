@@ -3,6 +3,7 @@
 
 #include <gpuprim/functional/rank.hpp>
 #include <gpuprim/grid/detail/chain_call.hpp>
+#include <gpuprim/grid/detail/extreme_stage.hpp>
 #include <gpuprim/grid/detail/neighborhood_tile.hpp>
 #include <gpuprim/grid/detail/selection_tile.hpp>
 #include <gpuprim/grid/tuning.hpp>
@@ -124,7 +125,8 @@ struct NeighborhoodStage : FixedWindow<Op::radius_y, Op::radius_x> {
 
 template <class Policy, Readable In, NeighborhoodFunctor Op>
 auto neighborhoodPtr(const In& neighbors, const Op& op) {
-  return StencilPtr<In, NeighborhoodStage<Policy, ValueOf<In>, Op>>(neighbors, {{}, op});
+  using Stage = NeighborhoodStage<Policy, ValueOf<In>, Op>;
+  return StencilPtr<In, typename BestStage<Stage, Op>::type>(neighbors, {Stage{{}, op}});
 }
 
 }  // namespace detail
