@@ -23,7 +23,7 @@ GPUPRIM_HD int sextantOf(float dx, float dy) {
 
 /// A tile whose halo serves as its border.
 struct Colors : gp::Tile<uchar3> {
-  static constexpr bool has_border = true;
+  [[maybe_unused]] static constexpr bool has_border = true;
 };
 
 /// A block sums 2 x 32 cells. In the Usual layout, of six bins and cells of 4x4, a thread takes half a cell at a time.

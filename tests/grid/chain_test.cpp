@@ -38,8 +38,8 @@ struct RandomTaps {
     };
     draw(across);
     draw(down);
-    for (std::size_t y = 0; y < Rows; ++y) {
-      for (std::size_t x = 0; x < Cols; ++x) kernel.taps.data[y * Cols + x] = plane[y][x] = down[y] * across[x];
+    for (std::size_t y = 0; y < down.size(); ++y) {
+      for (std::size_t x = 0; x < across.size(); ++x) kernel.taps.data[y * Cols + x] = plane[y][x] = down[y] * across[x];
     }
   }
 };
@@ -91,7 +91,7 @@ struct AcrossZip {
   }
 };
 
-const Kernel sobel{{{-1, 0, 1}, {-2, 0, 2}, {-1, 0, 1}}, 1, 1};
+Kernel sobel() { return {{{-1, 0, 1}, {-2, 0, 2}, {-1, 0, 1}}, 1, 1}; }
 
 }  // namespace
 
@@ -125,7 +125,7 @@ TEST_CASE("the widest stage in registers follows a wrapped one") {
         gridCopy<ChainPolicy<20, 8, 2>>(separablePtr(gradient, wide.across, wide.down), dst, exec);
       },
       [&](const Values& src) {
-        return correlate(correlate(src, sobel, Border::wrap), wide.kernel, Border::reflect101);
+        return correlate(correlate(src, sobel(), Border::wrap), wide.kernel, Border::reflect101);
       });
   CHECK(scratch == 0);
 }
@@ -161,7 +161,7 @@ TEST_CASE("a part that a chain names twice is stored once") {
       return brdReplicate(separablePtr(brdReflect(src), across, std::vector(with.down.begin(), with.down.end())));
     };
     const auto gradient = [](const Values& src, const Kernel& kernel) {
-      return correlate(correlate(src, kernel, Border::reflect), sobel, Border::replicate);
+      return correlate(correlate(src, kernel, Border::reflect), sobel(), Border::replicate);
     };
     return check(
         [&](const Bytes& src, const Floats& dst, const Exec& exec) {
@@ -190,7 +190,7 @@ TEST_CASE("a chain is split where a border or an adaptor reads far away") {
         gridCopy<ChainPolicy<8, 4, 1>>(sobelXPtr(brdWrap(first)), dst, exec);
       },
       [&](const Values& src) {
-        return correlate(flipped(correlate(src, taps.kernel, Border::replicate)), sobel, Border::wrap);
+        return correlate(flipped(correlate(src, taps.kernel, Border::replicate)), sobel(), Border::wrap);
       });
 }
 
@@ -210,7 +210,7 @@ TEST_CASE("a functor gets its position and the neighbourhood of a zip, in a chai
         gridNeighborhood<ChainPolicy<8, 4, 2>>(brdReflect101(zipPtr(src, sobelXPtr(brdReflect(src)))), dst, AcrossZip{},
                                                exec);
       },
-      [&](const Values& src) { return expected(src, correlate(src, sobel, Border::reflect)); });
+      [&](const Values& src) { return expected(src, correlate(src, sobel(), Border::reflect)); });
   check(
       [&](const Bytes& src, const Floats& dst, const Exec& exec) {
         gridNeighborhood<NeighborhoodPolicy<16, 4, 4, 1>>(brdReflect101(zipPtr(src, castPtr<float>(src))), dst,

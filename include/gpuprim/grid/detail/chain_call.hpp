@@ -164,7 +164,7 @@ struct StoredPart {
 
 /// Its address stands for T.
 template <class T>
-inline char type_mark = 0;  // NOLINT(*-avoid-non-const-global-variables): linkers may merge equal constants
+inline constexpr char type_mark = 0;
 
 /// Launches the parts of a chain. All but `store` give a source with the same values. It lives inside `withScratch`.
 template <class Policy, Executor Exec>

@@ -55,11 +55,10 @@ concept PassesDepth =
 /// The same with what is known only at run time, such as the sum of a lazy filter's taps.
 template <Readable P>
 GPUPRIM_HD DepthOf<P> depthOf([[maybe_unused]] const P& src) {
-  if constexpr (std::is_empty_v<DepthOf<P>> || IntegerPixel<ValueOf<P>>) {
-    return {};
-  } else if constexpr (HasRunTimeDepth<P>) {
+  constexpr bool varies = !std::is_empty_v<DepthOf<P>> && !IntegerPixel<ValueOf<P>>;
+  if constexpr (varies && HasRunTimeDepth<P>) {
     return depthFor<ValueOf<P>>(src.depth());
-  } else if constexpr (PassesDepth<P>) {
+  } else if constexpr (varies && PassesDepth<P>) {
     return depthOf(src.inner);
   } else {
     return {};

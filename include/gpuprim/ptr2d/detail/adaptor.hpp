@@ -37,7 +37,7 @@ struct Adaptor : Extent {
   static constexpr std::size_t element_bytes = largest_element_bytes<Inputs...>;
   static constexpr bool has_border = (Bordered<Inputs> && ...);
   static constexpr bool is_ragged = (Ragged<Inputs> || ...);
-  static constexpr Stencils stencils = (greatest<Stencils::none, stencils_of<Inputs>...>);
+  static constexpr Stencils stencils = static_cast<Stencils>(greatest<0, static_cast<int>(stencils_of<Inputs>)...>);
 
   GPUPRIM_HD explicit Adaptor(Extent extent) : Extent(extent) {}
 };
