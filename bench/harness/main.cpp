@@ -96,9 +96,10 @@ int run(int argc, char** argv) {
   Arena arena;
   std::list<Row> table;
   for (const auto& workloads :
-       {transposeWorkloads(), blockWorkloads(), filterWorkloads(), neighborhoodWorkloads(), chainWorkloads(), windowWorkloads(), reduceWorkloads(),
-        integralWorkloads(), resizeWorkloads(), icfWorkloads(), im2colWorkloads(), warpWorkloads(), videoWorkloads(),
-        histogramWorkloads(), preprocessWorkloads(), fftWorkloads(), objectWorkloads(), kcfWorkloads()}) {
+       {transposeWorkloads(), blockWorkloads(), filterWorkloads(), neighborhoodWorkloads(), chainWorkloads(),
+        windowWorkloads(), reduceWorkloads(), integralWorkloads(), resizeWorkloads(), icfWorkloads(), im2colWorkloads(),
+        warpWorkloads(), videoWorkloads(), histogramWorkloads(), preprocessWorkloads(), fftWorkloads(),
+        objectWorkloads(), kcfWorkloads()}) {
     for (const Workload& workload : workloads) addRow(arena, table.emplace_back(Row{workload}));
   }
   if (benchmark::RunSpecifiedBenchmarks() == 0) return 1;

@@ -39,7 +39,8 @@ struct RandomTaps {
     draw(across);
     draw(down);
     for (std::size_t y = 0; y < down.size(); ++y) {
-      for (std::size_t x = 0; x < across.size(); ++x) kernel.taps.data[y * Cols + x] = plane[y][x] = down[y] * across[x];
+      for (std::size_t x = 0; x < across.size(); ++x)
+        kernel.taps.data[y * Cols + x] = plane[y][x] = down[y] * across[x];
     }
   }
 };
