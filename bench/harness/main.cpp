@@ -97,9 +97,9 @@ int run(int argc, char** argv) {
   std::list<Row> table;
   for (const auto& workloads :
        {transposeWorkloads(), blockWorkloads(), filterWorkloads(), neighborhoodWorkloads(), chainWorkloads(),
-        windowWorkloads(), reduceWorkloads(), integralWorkloads(), resizeWorkloads(), icfWorkloads(), im2colWorkloads(),
-        warpWorkloads(), videoWorkloads(), histogramWorkloads(), preprocessWorkloads(), fftWorkloads(),
-        objectWorkloads(), kcfWorkloads()}) {
+        windowWorkloads(), recipeWorkloads(), reduceWorkloads(), integralWorkloads(), resizeWorkloads(), icfWorkloads(),
+        im2colWorkloads(), warpWorkloads(), videoWorkloads(), histogramWorkloads(), preprocessWorkloads(),
+        fftWorkloads(), objectWorkloads(), kcfWorkloads()}) {
     for (const Workload& workload : workloads) addRow(arena, table.emplace_back(Row{workload}));
   }
   if (benchmark::RunSpecifiedBenchmarks() == 0) return 1;

@@ -94,6 +94,7 @@ std::vector<Workload> filterWorkloads();
 std::vector<Workload> neighborhoodWorkloads();
 std::vector<Workload> windowWorkloads();
 std::vector<Workload> chainWorkloads();
+std::vector<Workload> recipeWorkloads();
 std::vector<Workload> reduceWorkloads();
 std::vector<Workload> integralWorkloads();
 std::vector<Workload> resizeWorkloads();

@@ -3,6 +3,7 @@
 #include <gpuprim/grid/box_filter.hpp>
 #include <gpuprim/grid/median.hpp>
 #include <gpuprim/grid/morphology.hpp>
+#include <gpuprim/grid/template_sums.hpp>
 #include <numeric>
 
 #include "support/borders.hpp"
@@ -210,6 +211,35 @@ TEST_CASE("a median is exact at every size") {
   checkMedian<uchar>({1, 3, 5, 7, 9, 31});
   checkMedian<char3>({5, 9, max_median_size<char3>});
   checkMedian<__half>({3, 7});
+}
+
+TEST_CASE("template sums are exact, with a template for each image") {
+  Random random(1);
+  for (const auto [height, width, rows, cols] :
+       {std::array{1, 1, 33, 130}, {5, 7, 9, 140}, {33, 66, 9, 6}, {256, 256, 1, 2}}) {
+    CAPTURE(height, width);
+    const Values values = random.values(2 * rows, cols, 1, height < 256 ? 0 : 254, 255);
+    const Values pattern = random.values(2 * height, width, 1, height < 256 ? 0 : 254, 255);
+    const Image<uchar> templ(pattern, {1, 3});
+    const Values sums = resultOf<uchar, uint3>(values, random, [&](auto src, auto dst, const Exec& exec) {
+      gridTemplateSums(brdWrap(splitRows(src, 2)), splitRows(templ.view(), 2), splitRows(dst, 2), exec);
+    });
+    Values expected(2 * rows, cols, 3);
+    for (int i = 0; i < 2 * rows * cols; ++i) {
+      const int y = i / cols;
+      for (int j = 0; j < height * width; ++j) {
+        const double pixel = values.at(y / rows * rows + (y + j / width) % rows, (i + j % width) % cols);
+        expected.at(y, i % cols, 0) += pixel * pattern.at(y / rows * height + j / width, j % width);
+        expected.at(y, i % cols, 1) += pixel;
+        expected.at(y, i % cols, 2) += pixel * pixel;
+      }
+    }
+    REQUIRE_VALUES(sums, expected);
+  }
+  const Image<uchar> large(257, 256);
+  const Image<uint3> dst(257, 256);
+  const auto all = splitRows(large.view(), 1);
+  CHECK_REFUSED("at most 65536", gridTemplateSums(brdWrap(all), all, splitRows(dst.view(), 1), exec));
 }
 
 TEST_CASE("an opening with an even element moves nothing") {

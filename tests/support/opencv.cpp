@@ -97,6 +97,43 @@ Values median(const Values& image, int bits, int size) {
   return toValues(result);
 }
 
+Values bilateral(const Values& image, int diameter, double sigmaColor, double sigmaSpace) {
+  cv::Mat result;
+  cv::bilateralFilter(toMat(image, 8), result, diameter, sigmaColor, sigmaSpace);
+  return toValues(result);
+}
+
+Values demosaic(const Values& raw, int red) {
+  // OpenCV names a pattern by the second and third pixels of its second row.
+  constexpr int codes[]{cv::COLOR_BayerBG2BGR, cv::COLOR_BayerGB2BGR, cv::COLOR_BayerGR2BGR, cv::COLOR_BayerRG2BGR};
+  cv::Mat result;
+  cv::cvtColor(toMat(raw, 8), result, codes[red]);
+  return toValues(result);
+}
+
+double otsuThreshold(const Values& image) {
+  cv::Mat result;
+  return cv::threshold(toMat(image, 8), result, 0, 255, cv::THRESH_OTSU);
+}
+
+Values equalizeHist(const Values& image) {
+  cv::Mat result;
+  cv::equalizeHist(toMat(image, 8), result);
+  return toValues(result);
+}
+
+Values clahe(const Values& image, double clipLimit, int tiles) {
+  cv::Mat result;
+  cv::createCLAHE(clipLimit, {tiles, tiles})->apply(toMat(image, 8), result);
+  return toValues(result);
+}
+
+Values correlationCoefficients(const Values& image, const Values& templ) {
+  cv::Mat result;
+  cv::matchTemplate(toMat(image, 8), toMat(templ, 8), result, cv::TM_CCOEFF_NORMED);
+  return toValues(result);
+}
+
 Values blur(const Values& image, int bits, int rows, int cols) {
   cv::Mat result;
   cv::blur(toMat(image, bits), result, {cols, rows});

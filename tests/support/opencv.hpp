@@ -20,6 +20,13 @@ Values morphology(const Values& image, int bits, bool dilates, const Kernel& ele
 /// A cross or an ellipse, with the size and the anchor of `like`.
 Values structuringElement(bool cross, const Kernel& like);
 Values median(const Values& image, int bits, int size);
+Values bilateral(const Values& image, int diameter, double sigmaColor, double sigmaSpace);
+/// For a pattern whose red pixel is number `red` of the first 2x2.
+Values demosaic(const Values& raw, int red);
+double otsuThreshold(const Values& image);
+Values equalizeHist(const Values& image);
+Values clahe(const Values& image, double clipLimit, int tiles);
+Values correlationCoefficients(const Values& image, const Values& templ);
 Values blur(const Values& image, int bits, int rows, int cols);
 
 // These take bytes, and use blocks of 3x3.

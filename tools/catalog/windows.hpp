@@ -1,9 +1,11 @@
-// Box filters, morphology and medians.
+// Box filters, morphology, medians and template sums.
 #pragma once
 
 #include <gpuprim/grid/box_filter.hpp>
 #include <gpuprim/grid/median.hpp>
 #include <gpuprim/grid/morphology.hpp>
+#include <gpuprim/grid/template_sums.hpp>
+#include <gpuprim/ptr2d/constant.hpp>
 
 #include "catalog/entry.hpp"
 
@@ -59,8 +61,23 @@ struct Median : Entry<T> {
   }
 };
 
+struct TemplateSums : Entry<uchar> {
+  static constexpr const char* name = "template-sums";
+  using Result = uint3;
+  using Trait = TemplateSumsTuning<uchar>;
+  using Candidates = WindowPolicies;
+
+  int side;
+
+  template <class... Policy>
+  void call(const auto& src, auto& dst, const auto& exec) const {
+    gridTemplateSums<Policy...>(brdReplicate(src), constantPtr(uchar{3}, side, side), dst, exec);
+  }
+};
+
 template <Pixel T, Purpose For>
 void windows(const auto& visit) {
+  if constexpr (std::same_as<T, uchar>) visit(TemplateSums{{}, For == Purpose::tuning ? 32 : 3});
   if constexpr (For == Purpose::conformance) {
     // Each call has several kernels, so the types share them out.
     if constexpr (Scalar<T>) visit(BoxFilter<T>{{}, {4, std::integral<T> ? 9 : 129}});

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <gpuprim/functional/detail/video.hpp>
-#include <gpuprim/ptr2d/detail/pointwise.hpp>
 #include <gpuprim/ptr2d/detail/remapping.hpp>
+#include <gpuprim/ptr2d/transform.hpp>
 
 namespace gpuprim {
 namespace detail {
