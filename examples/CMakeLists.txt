@@ -19,10 +19,13 @@ gpuprim_add_example(draw_test_chart draw_test_chart/main.cpp)
 gpuprim_compile_as_cuda(image_filter/filter.cpp)
 gpuprim_add_example(image_filter image_filter/main.cpp image_filter/filter.cpp)
 
+gpuprim_compile_as_cuda(find_objects/search.cpp)
+gpuprim_add_example(find_objects find_objects/main.cpp find_objects/search.cpp)
+
 add_subdirectory(icf)
 add_subdirectory(im2col)
 add_subdirectory(kcf)
 
 # Parsing a command line needs no speed, and CLI11 is slow to optimise.
-set_source_files_properties(image_filter/main.cpp common/command_line.cpp DIRECTORY . common
+set_source_files_properties(find_objects/main.cpp image_filter/main.cpp common/command_line.cpp DIRECTORY . common
   PROPERTIES COMPILE_OPTIONS -O0)

@@ -7,6 +7,7 @@ add_library(gpuprim_examples_common STATIC
   jpeg.cpp
   levels.cpp
   orientation.cpp
+  output_paths.cpp
   png.cpp
   test_chart.cpp
   timing.cpp)

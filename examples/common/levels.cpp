@@ -1,7 +1,9 @@
 #include "common/levels.hpp"
 
 #include <algorithm>
+#include <iostream>
 #include <numeric>
+#include <utility>
 
 namespace examples {
 namespace {
@@ -42,6 +44,12 @@ Levels levelsToShow(Levels used, int factor) {
   const int width = std::clamp(factor * span, 255, whole.white);
   const int black = std::clamp(used.black - (width - span) / 2, 0, whole.white - width);
   return {black, black + width};
+}
+
+Image stretchedTo8Bits(Image image, int channels) {
+  const Levels levels = levelsToShow(usedLevels(image, {{0, 0, image.cols, image.rows}}, 0), 1);
+  if (levels != Levels{}) std::cout << "levels: " << levels.black << " is black and " << levels.white << " is white\n";
+  return converted(std::move(image), channels, 8, levels);
 }
 
 }  // namespace examples

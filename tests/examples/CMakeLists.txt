@@ -7,7 +7,7 @@ target_precompile_headers(gpuprim_example_tests PRIVATE <catch2/catch_test_macro
 target_link_libraries(gpuprim_example_tests PRIVATE
   gpuprim_examples_common conv icf kcf_cli kcf_tracker JPEG::JPEG PNG::PNG)
 target_compile_definitions(gpuprim_example_tests PRIVATE "GPUPRIM_EXAMPLES_DIR=\"$<TARGET_FILE_DIR:image_filter>\"")
-add_dependencies(gpuprim_example_tests image_filter draw_test_chart conv_im2col icf_channels kcf_track)
+add_dependencies(gpuprim_example_tests image_filter find_objects draw_test_chart conv_im2col icf_channels kcf_track)
 if(GPUPRIM_HAVE_OPENCV AND GPUPRIM_OPENCV_imgcodecs)
   target_link_libraries(gpuprim_example_tests PRIVATE "${GPUPRIM_OPENCV_imgcodecs}")
   target_compile_definitions(gpuprim_example_tests PRIVATE GPUPRIM_TEST_IMREAD=1)

@@ -35,14 +35,6 @@ void addOptions(CLI::App& app, Arguments& arguments) {
   examples::addDeviceOption(app, arguments.device);
 }
 
-examples::Image toBgr(examples::Image image) {
-  const examples::Levels levels = levelsToShow(usedLevels(image, {{0, 0, image.cols, image.rows}}, 0), 1);
-  if (levels != examples::Levels{}) {
-    std::cout << "levels: " << levels.black << " is black and " << levels.white << " is white\n";
-  }
-  return converted(std::move(image), 3, 8, levels);
-}
-
 void run(const Arguments& arguments) {
   const examples::Device device = examples::resolveDevice(arguments.device);
   arguments.outputs.check(arguments.input);
@@ -50,7 +42,7 @@ void run(const Arguments& arguments) {
   std::cout << "read " << arguments.input << ": " << examples::describe(input) << '\n';
   std::cout << "executor: " << (device == examples::Device::cuda ? "cuda, " + examples::gpuName() : "host") << '\n';
 
-  const icf::cli::Integrals integrals = icf::cli::computeIntegrals(toBgr(std::move(input)), device);
+  const icf::cli::Integrals integrals = icf::cli::computeIntegrals(stretchedTo8Bits(std::move(input), 3), device);
   std::cout << "integrals: int32, shape " << integrals.shape() << '\n';
   arguments.outputs.write(integrals);
 }

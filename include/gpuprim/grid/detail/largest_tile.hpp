@@ -146,7 +146,7 @@ struct Selection {
       const int shift = greater(unknown - digit_bits, 0);
       block.phase([&](int thread) {
         forEachKey(thread, [&](Key key) {
-          if (key != 0 && key - bar < Key{1} << unknown) block.atomicAdd(shared.bins[(key - bar) >> shift], 1);
+          if (key != 0 && key - bar < Key{1} << unknown) Atomics::atomicAdd(shared.bins[(key - bar) >> shift], 1);
         });
       });
       if (above + findBin(block, shared, contest.wanted - above) <= contest.room) break;
@@ -157,7 +157,7 @@ struct Selection {
     }
     block.phase([&](int thread) {
       forEachKey(thread, [&](Key key) {
-        if (key >= greater(bar, Key{1})) keep(block.atomicAdd(shared.kept, 1), key);
+        if (key >= greater(bar, Key{1})) keep(Atomics::atomicAdd(shared.kept, 1), key);
       });
     });
     return bar;
@@ -227,7 +227,7 @@ struct GatherTile {
     const auto gather = [&](Position at) {
       ifOrdered(load(itemOf(src, block.item), at.y, at.x), [&](unsigned ordinal) {
         if (contest.keyOf(ordinal, cell) < bar) return;
-        contest.gathered(block.item, block.atomicAdd(standing.gathered, 1)) =
+        contest.gathered(block.item, Atomics::atomicAdd(standing.gathered, 1)) =
             contest.keyOf(ordinal, at.y * words.cols + at.x);
       });
     };
