@@ -7,7 +7,7 @@
 // Shortlist, if it needs only a few of the packets; and on the GPU mergeWarp(state), if that beats a tree of merges.
 #pragma once
 
-#include <gpuprim/functional/detail/call.hpp>
+#include <gpuprim/functional/detail/depth.hpp>
 #include <gpuprim/util/packet.hpp>
 #include <gpuprim/util/real.hpp>
 #include <gpuprim/util/rect.hpp>
