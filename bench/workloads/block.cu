@@ -79,19 +79,19 @@ Workload ownReduction() {
           {{"gridTiles", library}}};
 }
 
-/// Sharpens tiles of 32 x 128 pixels.
+/// Sharpens tiles of 32 x 256 pixels.
 template <class Src, class Dst>
 __global__ void sharpen(Src src, Dst dst) {
-  __shared__ gp::TileStorage<uchar, 32, 128, 1> storage;
+  __shared__ gp::TileStorage<uchar, 32, 256, 1> storage;
   const auto block = gp::thisBlock<256>();
   const auto tile = gp::stageTile(block, storage, src);
   block.phase([&](int thread) {
     const int y = thread / 32 * 4;
-    const int x = thread % 32 * 4;
-    const auto lineAt = [&](int row) { return gp::readLine<uchar, 4, 1>(tile, y + row - 1, x); };
+    const int x = thread % 32 * 8;
+    const auto lineAt = [&](int row) { return gp::readLine<uchar, 8, 1>(tile, y + row - 1, x); };
     gp::walkDown<3, 4>(tile.rows - y, lineAt, [&](int row, const auto& lines) {
-      gp::Packet<int, 4> run{};
-      for (int i = 0; i < 4; ++i)
+      gp::Packet<int, 8> run{};
+      for (int i = 0; i < 8; ++i)
         run.set(i, 5 * lines[1][i] - lines[0][i] - lines[2][i] - lines[1][i - 1] - lines[1][i + 1]);
       gp::writeRun(dst, tile.top + y + row, tile.left + x, run);
     });
@@ -108,7 +108,7 @@ struct Sharpen {
 
 Workload ownStencil() {
   const auto own = [](const Slot& slot) {
-    sharpen<<<dim3(cols / 128, (rows + 31) / 32), 256, 0, slot.stream>>>(grayOf(slot), slot.output<uchar>());
+    sharpen<<<dim3(cols / 256, (rows + 31) / 32), 256, 0, slot.stream>>>(grayOf(slot), slot.output<uchar>());
   };
   const auto library = [](const Slot& slot) {
     gridNeighborhood(grayOf(slot), slot.output<uchar>(), Sharpen{}, slot.stream);

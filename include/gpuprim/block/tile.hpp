@@ -129,19 +129,22 @@ GPUPRIM_HD constexpr std::int64_t tileBytes(TileShape shape) {
   return std::int64_t{shape.rows + 2 * shape.halo} * tilePitch<T>(shape);
 }
 
-template <class Staging, int Threads, Readable Src>
-GPUPRIM_HD Tile<ValueOf<Src>> stageTile(const ThreadBlock<Threads>& block, std::byte* memory, const Src& images,
-                                        TileShape shape) {
-  const auto& src = itemOf(images, block.item);
+/// The block's tile of `src`, before it is filled. Past the image, its size is not positive.
+template <Source Src>
+GPUPRIM_HD Tile<ValueOf<Src>> placeTile(TileIndex block, std::byte* memory, const Src& src, TileShape shape) {
   const int top = block.y * shape.rows;
   const int left = block.x * shape.cols;
-  const int cols = lesser(shape.cols, src.cols - left);
-  const int rows = cols > 0 ? clamp(src.rows - top, 0, shape.rows) : 0;
-  const StagedArea area{left, top - shape.halo, cols, rows + 2 * shape.halo, shape.halo, shape.halo};
   const int pitch = tilePitch<ValueOf<Src>>(shape);
-  const auto padded = Staging::tileFor(area, memory, pitch);
-  if (rows > 0) block.phase([&](int thread) { Staging::template copy<Threads>(src, area, padded, thread); });
-  return {rows, greater(cols, 0), padded.bytesAt(shape.halo, 0), pitch, top, left};
+  std::byte* corner = memory + shape.halo * pitch + TileStage<ValueOf<Src>>::rowBytes(shape.halo, 0);
+  return {lesser(shape.rows, src.rows - top), lesser(shape.cols, src.cols - left), corner, pitch, top, left};
+}
+
+/// Cols and Rows, which count the halo's rows, are those of the shape if it is known when compiling.
+template <int Cols, int Rows, int Threads, class T, Source Src>
+GPUPRIM_HD void fillTile(const ThreadBlock<Threads>& block, const Tile<T>& tile, const Src& src, int halo) {
+  const StagedArea area{tile.left, tile.top - halo, tile.cols, tile.rows + 2 * halo, halo, halo};
+  block.phase(
+      [&](int thread) { TileStage<T, Cols, Rows>::template copy<Threads>(src, area, tile.from(-halo, 0), thread); });
 }
 
 }  // namespace detail
@@ -161,7 +164,11 @@ GPUPRIM_HD Tile<T> stageTile(const ThreadBlock<Threads>& block, TileStorage<T, R
   static_assert(std::same_as<T, ValueOf<Src>>,
                 "gpuprim: give the storage the source's ValueOf, or use castPtr<T>(src)");
   static_assert(Halo == 0 || Bordered<Src>, "gpuprim: a halo needs a border; wrap the source, as in brdReplicate(src)");
-  return detail::stageTile<detail::TileStage<T, Cols, Rows + 2 * Halo>>(block, storage.bytes, src, {Rows, Cols, Halo});
+  const auto& image = detail::itemOf(src, block.item);
+  Tile<T> tile = detail::placeTile(block, storage.bytes, image, {Rows, Cols, Halo});
+  if (tile.rows <= 0 || tile.cols <= 0) tile.rows = tile.cols = 0;
+  if (tile.rows > 0) detail::fillTile<Cols, Rows + 2 * Halo>(block, tile, image, Halo);
+  return tile;
 }
 
 }  // namespace gpuprim

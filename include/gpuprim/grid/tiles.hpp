@@ -60,6 +60,15 @@ namespace detail {
 template <class Body>
 concept HasShared = requires { typename Body::Shared; };
 
+/// A shape that is known when compiling gets straight-line code.
+template <class Body>
+concept HasFixedShape = requires { typename std::integral_constant<int, Body::shape().rows>; };
+
+template <class Body>
+inline constexpr TileShape fixed_shape_of{};
+template <HasFixedShape Body>
+inline constexpr TileShape fixed_shape_of<Body> = Body::shape();
+
 template <TileBody Body, Readable Src, Images Dst>
 class StagedBody {
  public:
@@ -92,8 +101,12 @@ class StagedBody {
 
   GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& shared) const {
     const auto& dst = itemOf(dst_, block.item);
-    const Tile<T> tile = stageTile<TileStage<T>>(block, shared.data() + own_bytes, src_, shape_);
-    if (tile.rows == 0) return;
+    const auto& src = itemOf(src_, block.item);
+    constexpr TileShape fixed = fixed_shape_of<Body>;
+    const TileShape shape = HasFixedShape<Body> ? fixed : TileShape(shape_);
+    const Tile<T> tile = placeTile(block, shared.data() + own_bytes, src, shape);
+    if (tile.rows <= 0 || tile.cols <= 0) return;
+    fillTile<fixed.cols, fixed.rows + 2 * fixed.halo>(block, tile, src, shape.halo);
     if constexpr (HasShared<Body>) {
       detail::invoke(body_, block, tile, ClippedSink(dst), *reinterpret_cast<typename Body::Shared*>(shared.data()));
     } else {
