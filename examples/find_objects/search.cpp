@@ -25,7 +25,7 @@ struct IsObject {
   bool dark;
 
   GPUPRIM_HD gp::uchar operator()(gp::Masked<gp::uchar> gray) const {
-    return gray.selected && (gray.value > *threshold) != dark ? 1 : 0;
+    return gray.selected && (int{gray.value} > *threshold) != dark ? 1 : 0;
   }
 };
 

@@ -26,16 +26,25 @@ struct ShiTomasi {
   }
 };
 
-/// `measure` is Harris or ShiTomasi. The scale is OpenCV's for a block size of 3, where bytes count from 0 to 1.
-template <gpuprim::Readable Gray, class Measure>
-void cornerResponse(const Gray& gray, gpuprim::Images auto&& response, const Measure& measure,
-                    const gpuprim::Executor auto& executor) {
+/// The products of each pixel's gradients, with a border.
+auto productsPtr(const gpuprim::Readable auto& gray) {
   namespace gp = gpuprim;
-  constexpr float scale = 1.F / (std::same_as<gp::ValueOf<Gray>, gp::uchar> ? 12 * 255 : 12);
-  constexpr std::array box{scale, scale, scale};  // once along each axis, as the products have the scale twice
   const auto edged = gp::brdReflect101(gray);
-  const auto tensor = gp::transformPtr(gp::zipPtr(gp::sobelXPtr(edged), gp::sobelYPtr(edged)), Products{});
-  gp::gridSeparableFilter(gp::brdReflect101(tensor), gp::onStore(response, measure), box, box, executor);
+  return gp::brdReflect101(gp::transformPtr(gp::zipPtr(gp::sobelXPtr(edged), gp::sobelYPtr(edged)), Products{}));
+}
+
+/// With OpenCV's scale for a block size of 3, where bytes count from 0 to 1.
+template <gpuprim::Readable Gray>
+std::array<float, 3> boxFor(const Gray& /*gray*/) {
+  constexpr float scale = 1.F / (std::same_as<gpuprim::ValueOf<Gray>, gpuprim::uchar> ? 12 * 255 : 12);
+  return {scale, scale, scale};  // once along each axis, as the products have the scale twice
+}
+
+/// `measure` is Harris or ShiTomasi.
+void cornerResponse(const gpuprim::Readable auto& gray, gpuprim::Images auto&& response, const auto& measure,
+                    const gpuprim::Executor auto& executor) {
+  gpuprim::gridSeparableFilter(productsPtr(gray), gpuprim::onStore(response, measure), boxFor(gray), boxFor(gray),
+                               executor);
 }
 
 }  // namespace recipes

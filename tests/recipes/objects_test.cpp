@@ -28,12 +28,12 @@ TEST_CASE("the strongest corners are those of the brightest square, and then of 
     values.at(20 + i / 10, 40 + i % 10) = 200;
   }
   const Image<uchar> gray(values);
-  const Image<float> response(values.rows, values.cols);
+  const Image<float> peaks(values.rows, values.cols);
   const Image<int2> corners(1, 5);
   const Image<int> count(1, 1);
   const Runner runner = EACH_RUNNER();
   runner([&](auto exec) {
-    recipes::strongestCorners(gray.view(), response.view(), onStore(corners.view(), Place{}), count.view(),
+    recipes::strongestCorners(gray.view(), peaks.view(), onStore(corners.view(), Place{}), count.view(),
                               recipes::Harris{}, exec);
   });
   CHECK_VALUES(count.read(), {{8}});

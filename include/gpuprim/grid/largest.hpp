@@ -21,6 +21,7 @@ int enoughCells(int wanted) {
 
 template <class CellPeaks, class Value, Executor Exec>
 Contest scratchContest(const char* function, Extent src, int wanted, const Exec& executor) {
+  constexpr int quickly_sorted = 3072;
   const Words words(src.rows, src.cols);
   const int room = wanted == 0 ? 0 : wanted + wanted / 2 + warp_size;
   int shift = 0;
@@ -33,14 +34,13 @@ Contest scratchContest(const char* function, Extent src, int wanted, const Exec&
           Ordinal<typename Unmasked<Value>::type>::bits,
           lastBit(static_cast<unsigned>(pixels) | 1) + 1,
           wanted,
-          room,
           scratchRows<unsigned>(function, src.count, words.count, executor),
           scratchRows<Key>(function, src.count, cells, executor),
           scratchRows<int>(function, src.count, cells, executor),
           scratchRows<Contest::Standing>(function, src.count, 1, executor),
           scratchRows<int>(function, src.count, lesser(room, cells), executor),
-          scratchRows<Key>(function, src.count, mostGathered, executor),
-          scratchRows<Key>(function, src.count, lesser(room, mostGathered), executor)};
+          scratchRows<Key>(function, src.count, lesser(greater(room, quickly_sorted), mostGathered), executor),
+          scratchRows<Key>(function, src.count, mostGathered, executor)};
 }
 
 template <class Policy, Readable Src, Images List, Images Counts, Executor Exec>

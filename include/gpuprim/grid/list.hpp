@@ -39,8 +39,7 @@ void makeList(const char* function, const Src& source, const List& list, const C
     withScratch(function, {{"src", src}, {"dst", list}, {"count", counts}}, executor, [&] {
       const BitImages packed = scratchBits(function, extentOf(src), executor);
       const Census census = pack<Policy>(function, Kind::maskOf(src), packed, executor);
-      launch(function, ListTile<Policy, Values, List, Counts>{Kind::valuesOf(src), list, counts, packed, census},
-             executor);
+      launch(function, ListTile<Values, List, Counts>{Kind::valuesOf(src), list, counts, packed, census}, executor);
     });
   });
 }

@@ -4,6 +4,7 @@
 
 #include <gpuprim/block/warp.hpp>
 #include <gpuprim/functional/detail/accumulators.hpp>
+#include <gpuprim/grid/detail/check.hpp>
 #include <gpuprim/grid/detail/list_tile.hpp>
 #include <gpuprim/grid/detail/ordinal.hpp>
 
@@ -18,12 +19,25 @@ struct alignas(8) Peak {
   int count = 0;
 
   GPUPRIM_HD void join(Peak other) { *this = {greater(ordinal, other.ordinal), count + other.count}; }
+};
+
+/// Finds a Peak by comparing the values as they are, which is cheaper than their ordinals.
+template <Scalar T>
+struct PeakSearch {
+  using Number = typename Ordinal<T>::Number;
+
+  Number best = Ordinal<T>::least;
+  int count = 0;
 
   template <class Value, int N>
   GPUPRIM_HD void add(const Packet<Value, N>& run, int /*offset*/) {
     GPUPRIM_UNROLL
-    for (int i = 0; i < N; ++i) ifOrdered(run[i], [&](unsigned next) { join({next, 1}); });
+    for (int i = 0; i < N; ++i) {
+      ifOrdered(run[i], [&](Number next) { *this = {greater(best, next), count + 1}; });
+    }
   }
+
+  GPUPRIM_HD Peak peak() const { return {Ordinal<T>::of(best), count}; }
 };
 
 /// The scratch of a search, with a row for each image.
@@ -41,17 +55,16 @@ struct Contest {
   int valueBits;
   int placeBits;
   int wanted;
-  /// How many cells or keys may pass a selection. Slack saves passes.
-  int room;
   /// The largest ordinal in each word.
   PtrStepSz<unsigned> wordPeaks;
   /// The key of each cell's largest ordinal and its own number, or 0 if no pixel of it competes.
   PtrStepSz<Key> cells;
   PtrStepSz<int> cellCounts;
   PtrStepSz<Standing> standings;
+  /// These two have room for more than are wanted, which saves passes of the selection.
   PtrStepSz<int> chosenCells;
-  PtrStepSz<Key> gathered;
   PtrStepSz<Key> finalists;
+  PtrStepSz<Key> gathered;
 
   GPUPRIM_HD Key keyOf(unsigned ordinal, int place) const {
     return (Key{ordinal} << placeBits) + ((1U << placeBits) - 1 - static_cast<unsigned>(place));
@@ -62,7 +75,8 @@ struct Contest {
 
 template <class Policy, Readable Src>
 struct CellPeakTile {
-  using Reader = Pieces<Policy, Src>;
+  using Reader = Pieces<Policy, Src, 4>;
+  using Search = PeakSearch<typename Unmasked<ValueOf<Src>>::type>;
   static constexpr int threads = Policy::threads;
   static constexpr int most_cell_words = lowestBit(Reader::round_words);
 
@@ -80,17 +94,24 @@ struct CellPeakTile {
     const int words = lesser(contest.words.count - first, Reader::round_words);
     if (words == 0) return;
     block.phase([&](int thread) {
-      Reader::template summarize<Peak>(itemOf(src, block.item), contest.words, first, first + words, thread,
-                                       [&](int piece, Peak peak) { shared.pieces[piece] = peak; });
+      Reader::template summarize<Search>(
+          itemOf(src, block.item), contest.words, first, first + words, thread,
+          [&](int piece, const Search& search) { shared.pieces[piece] = search.peak(); });
     });
     const int pieces = words * Reader::per_word;
     const int perCell = Reader::per_word << contest.cellShift;
-    // First into words, and then eight at a time.
-    for (int apart = 1, group = Reader::per_word; apart < perCell; apart = group, group = lesser(8 * group, perCell)) {
+    constexpr int fan_in = 8;
+    // First into words, and from there into cells.
+    for (int apart = 1, group = Reader::per_word; apart < perCell;
+         apart = group, group = lesser(fan_in * group, perCell)) {
       block.phase([&](int thread) {
         for (int at = thread * group; at < pieces; at += threads * group) {
           Peak peak;
-          for (int i = at; i < lesser(at + group, pieces); i += apart) peak.join(shared.pieces[i]);
+          GPUPRIM_UNROLL
+          for (int i = 0; i < fan_in; ++i) {
+            const int offset = (i + thread / 2) % fan_in * apart;  // threads start in different banks
+            if (offset < group && at + offset < pieces) peak.join(shared.pieces[at + offset]);
+          }
           shared.pieces[at] = peak;
           const int word = first + at / Reader::per_word;
           if (apart == 1) contest.wordPeaks(block.item, word) = peak.ordinal;
@@ -103,6 +124,18 @@ struct CellPeakTile {
     }
   }
 };
+
+/// Calls `use(key)` for every Lanes-th of `count` keys, and with zeros to fill the last round of loads.
+template <int Lanes, int InFlight, class Use>
+GPUPRIM_HD void forEachKey(const Key* keys, int count, int lane, const Use& use) {
+  GPUPRIM_NO_UNROLL
+  for (int left = count - lane; left > 0; left -= InFlight * Lanes) {
+    const Key* first = keys + (count - left);
+    const auto loaded = loadAll<InFlight>([&](int i) { return i * Lanes < left ? first[i * Lanes] : 0; });
+    GPUPRIM_UNROLL
+    for (const Key key : loaded.values) use(key);
+  }
+}
 
 /// Radix selection by one block, from a row of keys that all differ, or are 0.
 struct Selection {
@@ -126,37 +159,28 @@ struct Selection {
   /// Calls `keep(i, key)` in any order for the largest keys: at least `wanted` if there are as many, and at most
   /// `room`. Gives a bar that just those reach, and leaves their number in `shared.kept`.
   template <class Keep>
-  GPUPRIM_HD Key select(const ThreadBlock<threads>& block, Shared& shared, const Key* keys, int count,
+  GPUPRIM_HD Key select(const ThreadBlock<threads>& block, Shared& shared, const Key* keys, int count, int room,
                         const Keep& keep) const {
-    const auto forEachKey = [&](int thread, const auto& use) {
-      GPUPRIM_NO_UNROLL
-      for (int first = thread, left = count - thread; left > 0; left -= 4 * threads) {
-        const auto loaded = loadAll<4>([&](int i) { return i * threads < left ? keys[first + i * threads] : 0; });
-        GPUPRIM_UNROLL
-        for (int i = 0; i < 4; ++i) use(loaded[i]);
-        if (left > 4 * threads) first += 4 * threads;
-      }
-    };
     block.phase([&](int thread) {
       if (thread == 0) shared.kept = 0;
       Packet<int, bins_per_thread>{}.store(&shared.bins[thread * bins_per_thread]);
     });
     Key bar = 0;
-    for (int unknown = contest.valueBits + contest.placeBits, above = 0, passing = count; passing > contest.room;) {
+    for (int unknown = contest.valueBits + contest.placeBits, above = 0, passing = count; passing > room;) {
       const int shift = greater(unknown - digit_bits, 0);
       block.phase([&](int thread) {
-        forEachKey(thread, [&](Key key) {
+        forEachKey<threads, 4096 / threads>(keys, count, thread, [&](Key key) {
           if (key != 0 && key - bar < Key{1} << unknown) Atomics::atomicAdd(shared.bins[(key - bar) >> shift], 1);
         });
       });
-      if (above + findBin(block, shared, contest.wanted - above) <= contest.room) break;
+      if (above + findBin(block, shared, contest.wanted - above) <= room) break;
       bar += static_cast<Key>(shared.digit) << shift;
       above += shared.above;
       passing = above + shared.inBin;
       unknown = shift;
     }
     block.phase([&](int thread) {
-      forEachKey(thread, [&](Key key) {
+      forEachKey<threads, 4096 / threads>(keys, count, thread, [&](Key key) {
         if (key >= greater(bar, Key{1})) keep(Atomics::atomicAdd(shared.kept, 1), key);
       });
     });
@@ -193,7 +217,7 @@ struct Selection {
 struct ChooseCellsTile : Selection {
   GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& shared) const {
     int* chosen = contest.chosenCells.row(block.item);
-    const Key bar = select(block, shared, contest.cells.row(block.item), contest.cells.cols,
+    const Key bar = select(block, shared, contest.cells.row(block.item), contest.cells.cols, contest.chosenCells.cols,
                            [&](int i, Key key) { chosen[i] = contest.placeOf(key); });
     block.phase([&](int thread) {
       if (thread == 0) contest.standings(block.item, 0) = {bar, 0, 0};
@@ -225,7 +249,8 @@ struct GatherTile {
     const Words& words = contest.words;
     const int end = lesser((cell + 1) << contest.cellShift, words.count);
     const auto gather = [&](Position at) {
-      ifOrdered(load(itemOf(src, block.item), at.y, at.x), [&](unsigned ordinal) {
+      ifOrdered(load(itemOf(src, block.item), at.y, at.x), [&](auto number) {
+        const unsigned ordinal = Ordinal<typename Unmasked<ValueOf<Src>>::type>::of(number);
         if (contest.keyOf(ordinal, cell) < bar) return;
         contest.gathered(block.item, Atomics::atomicAdd(standing.gathered, 1)) =
             contest.keyOf(ordinal, at.y * words.cols + at.x);
@@ -265,7 +290,7 @@ struct GatherTile {
 struct ThinTile : Selection {
   GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& shared) const {
     Contest::Standing& standing = contest.standings(block.item, 0);
-    select(block, shared, contest.gathered.row(block.item), standing.gathered,
+    select(block, shared, contest.gathered.row(block.item), standing.gathered, contest.finalists.cols,
            [&](int i, Key key) { contest.finalists(block.item, i) = key; });
     block.phase([&](int thread) {
       if (thread == 0) standing.finalists = shared.kept;
@@ -283,7 +308,7 @@ struct PlaceTile {
   Contest contest;
   List list;
 
-  TileGrid grid() const { return {divideUp(contest.room, warps), 1, countOf(list)}; }
+  TileGrid grid() const { return {divideUp(greater(contest.finalists.cols, 1), warps), 1, countOf(list)}; }
 
   GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& /*shared*/) const {
     const int count = contest.standings(block.item, 0).finalists;
@@ -293,9 +318,7 @@ struct PlaceTile {
     PerThread<int, threads> larger{};
     block.turns.each<threads>([&](int thread) {
       const Key own = keyOf(thread / warp_size);
-      forEachLoaded<16>(
-          thread % warp_size, warp_size, count, [&](int i) { return keys[i]; },
-          [&](int /*i*/, Key key) { larger[thread] += key > own ? 1 : 0; });
+      forEachKey<warp_size, 16>(keys, count, thread % warp_size, [&](Key key) { larger[thread] += key > own ? 1 : 0; });
     });
     reduceWarps(block, larger, Plus{}, [&](int warp, int rank) {
       if (block.x * warps + warp >= count || rank >= contest.wanted) return;

@@ -86,11 +86,10 @@ struct Census : Chunks {
 /// Turns a mask into bits, and counts them.
 template <class Policy, Readable Src>
 struct PackTile {
-  using Reader = Pieces<Policy, Src>;
+  using Reader = Pieces<Policy, Src, 8>;  // whole bytes of bits
   static constexpr int threads = Policy::threads;
   static constexpr int chunk_unit = Reader::round_words;
   static constexpr bool awaits_predecessor = true;
-  static constexpr bool precedes_small_launch = true;
   using Shared = CollectStorage<int, threads>;
 
   Src src;
@@ -121,10 +120,10 @@ struct PackTile {
 };
 
 /// Stores the value of each set pixel at its rank. Threads take results rather than words, so that stores are dense.
-template <class Policy, Readable Src, Images List, Images Counts>
+template <Readable Src, Images List, Images Counts>
 struct ListTile {
-  static constexpr int threads = Policy::threads;
-  using Shared = Census::Storage<threads, divideUp(Policy::packets_per_thread, 2)>;
+  static constexpr int threads = 256;
+  using Shared = Census::Storage<threads, 2>;
 
   Src src;
   List list;
@@ -137,6 +136,7 @@ struct ListTile {
   GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& shared) const {
     census.rank(block, shared, packed.bits.row(block.item), counts, [&](int firstWord, int firstRank, int endRank) {
       block.phase([&](int thread) {
+        GPUPRIM_NO_UNROLL
         for (int i = thread; i < lesser(endRank, int{list.cols}) - firstRank; i += threads) {
           const int rank = firstRank + i;
           const int word = wordOf(shared, rank);
@@ -153,13 +153,11 @@ struct ListTile {
   GPUPRIM_HD static int wordOf(const Shared& shared, int rank) {
     int word = 0;
     GPUPRIM_UNROLL
-    for (int step = first_step; step > 0; step /= 2) {
-      if (word + step < Shared::words && shared.ranks[word + step] <= rank) word += step;
+    for (int step = Shared::words / 2; step > 0; step /= 2) {
+      if (shared.ranks[word + step] <= rank) word += step;
     }
     return word;
   }
-
-  static constexpr int first_step = static_cast<int>(std::bit_floor(unsigned{Shared::words - 1}));
 };
 
 }  // namespace gpuprim::detail

@@ -9,8 +9,11 @@ namespace gpuprim::detail {
 /// Values as unsigned numbers in the same order.
 template <Scalar T>
 struct Ordinal {
+  using Number = decltype(arithmetic(T{}));
   static constexpr int bits = std::integral<T> ? 8 * int{sizeof(T)} : 32;
   static constexpr unsigned sign = 1U << 31;
+  static constexpr Number least =
+      std::integral<T> ? lowest<Number> : static_cast<Number>(-std::numeric_limits<Number>::infinity());
 
   /// False for NaN.
   GPUPRIM_HD static bool exists([[maybe_unused]] T value) {
@@ -21,12 +24,12 @@ struct Ordinal {
     }
   }
 
-  GPUPRIM_HD static unsigned of(T value) {
+  GPUPRIM_HD static unsigned of(Number value) {
     if constexpr (std::integral<T>) {
       return static_cast<unsigned>(value) - static_cast<unsigned>(lowest<T>);
     } else {
-      const float real = arithmetic(value);
-      const auto word = __builtin_bit_cast(unsigned, real);
+      unsigned word = 0;
+      memcpy(&word, &value, sizeof(word));
       return word >= sign ? 0 - word : word + sign;  // which makes the two zeros equal
     }
   }
@@ -36,18 +39,20 @@ struct Ordinal {
       return static_cast<T>(ordinal + static_cast<unsigned>(lowest<T>));
     } else {
       const unsigned word = ordinal >= sign ? ordinal - sign : 0 - ordinal;
-      return saturate_cast<T>(__builtin_bit_cast(float, word));
+      float value = 0;
+      memcpy(&value, &word, sizeof(value));
+      return saturate_cast<T>(value);
     }
   }
 };
 
-/// Calls `use(ordinal)` unless a value is masked out or NaN.
+/// Calls `use(number)` unless a value is masked out or NaN.
 template <class Value, class Use>
 GPUPRIM_HD void ifOrdered(const Value& value, const Use& use) {
   if constexpr (is_masked<Value>) {
     if (value.selected) ifOrdered(value.value, use);
   } else if (Ordinal<Value>::exists(value)) {
-    use(Ordinal<Value>::of(value));
+    use(arithmetic(value));
   }
 }
 

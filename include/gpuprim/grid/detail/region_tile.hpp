@@ -37,7 +37,7 @@ struct SplitSum {
 // A statistic starts as that of no pixel. It has `merge(other)`, by atomics, and `result()`. A thread collects pixels
 // in its `Share`, which has `add(y, x, value)` and converts to the statistic.
 
-struct alignas(widest_access) RegionShape {
+struct RegionShape {
   using Share = RegionShape;
 
   int area = 0;
@@ -144,7 +144,7 @@ struct RegionExtreme {
   int found = 0;
 
   GPUPRIM_HD void add(int /*y*/, int /*x*/, T value) {
-    ifOrdered(value, [&](unsigned ordinal) { *this = {greater(best, ordinal ^ flip), 1}; });
+    ifOrdered(value, [&](auto number) { *this = {greater(best, Ordinal<T>::of(number) ^ flip), 1}; });
   }
 
   GPUPRIM_HD void merge(const RegionExtreme& other) {

@@ -89,12 +89,12 @@ struct SetBits {
   }
 };
 
-/// A block reads words in rounds. Each thread takes pieces of them, which are whole packets and whole bytes of bits.
-template <class Policy, Readable Src>
+/// A block reads words in rounds. Each thread takes pieces of them: whole packets, of at least Least pixels.
+template <class Policy, Readable Src, int Least>
 struct Pieces {
   static constexpr int threads = Policy::threads;
   static constexpr int packet = packet_length<largest_element_bytes<Src>>;
-  static constexpr int length = greater(packet, 8);
+  static constexpr int length = greater(packet, Least);
   static constexpr int per_word = word_bits / length;
   static constexpr int per_thread = greater(Policy::packets_per_thread * packet / length, 1);
   static constexpr int round_words = threads * per_thread / per_word;
