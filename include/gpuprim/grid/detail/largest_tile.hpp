@@ -83,6 +83,8 @@ struct CellPeakTile {
   struct Shared {
     Peak pieces[Reader::round_words * Reader::per_word];
   };
+  static_assert(sizeof(Shared) <= max_shared_bytes,
+                "gpuprim: a block needs more than 64 KiB of shared memory; lower threads or packets_per_thread");
 
   Src src;
   Contest contest;
