@@ -195,6 +195,18 @@ Values dft(const Values& images, int count) {
   return toValues(spectra);
 }
 
+Values cornerHarris(const Values& image, double k) {
+  cv::Mat result;
+  cv::cornerHarris(toMat(image, 8), result, 3, 3, k);
+  return toValues(result);
+}
+
+Values cornerMinEigenVal(const Values& image) {
+  cv::Mat result;
+  cv::cornerMinEigenVal(toMat(image, 8), result, 3);
+  return toValues(result);
+}
+
 Values canny(const Values& gray, double low, double high, bool l2) {
   cv::Mat edges;
   cv::Canny(toMat(gray, 8), edges, low, high, 3, l2);
