@@ -166,8 +166,8 @@ GPUPRIM_HD Tile<T> stageTile(const ThreadBlock<Threads>& block, TileStorage<T, R
   static_assert(Halo == 0 || Bordered<Src>, "gpuprim: a halo needs a border; wrap the source, as in brdReplicate(src)");
   const auto& image = detail::itemOf(src, block.item);
   Tile<T> tile = detail::placeTile(block, storage.bytes, image, {Rows, Cols, Halo});
-  if (tile.rows <= 0 || tile.cols <= 0) tile.rows = tile.cols = 0;
-  if (tile.rows > 0) detail::fillTile<Cols, Rows + 2 * Halo>(block, tile, image, Halo);
+  if (tile.rows > 0 && tile.cols > 0) detail::fillTile<Cols, Rows + 2 * Halo>(block, tile, image, Halo);
+  tile.rows = tile.cols > 0 ? detail::greater(tile.rows, 0) : 0;
   return tile;
 }
 

@@ -40,22 +40,26 @@ GPUPRIM_HD Packet<T, N> loadUnaligned(const T* address) {
   }
 }
 
-/// Stores bytes `begin` up to `end` of an aligned unit. They include its first byte or its last.
-template <int Bytes>
-GPUPRIM_HD void storePart(std::byte* unit, const unsigned* words, int begin, int end) {
-  const int cut = begin > 0 ? begin : end;
+/// Stores the bytes of an aligned unit that lie before `cut`, or its Tail from there on.
+template <int Bytes, bool Tail>
+GPUPRIM_HD void storePart(std::byte* unit, const unsigned* words, int cut) {
   unsigned cutWord = words[0];
   GPUPRIM_UNROLL
-  for (int i = 0; i < Bytes / 4; ++i) {
-    if (Bytes > 4 && 4 * i >= begin && 4 * i + 4 <= end) reinterpret_cast<Word<4>*>(unit)[i] = {words[i]};
-    cutWord = cut >= 4 * i ? words[i] : cutWord;
+  for (int i = 0; i < Bytes / 4; ++i) cutWord = cut >= 4 * i ? words[i] : cutWord;
+  // As few stores as possible, since the L2 cache takes as long for a byte as for a sector.
+  const int bytes = Tail ? Bytes - cut : cut;
+  const auto storeWord = [&](int i) { reinterpret_cast<Word<4>*>(unit)[i] = {words[i]}; };
+  if constexpr (Bytes == 16) {
+    if ((bytes & 8) != 0) reinterpret_cast<Word<8>*>(unit)[Tail ? 1 : 0] = {words[Tail ? 2 : 0], words[Tail ? 3 : 1]};
+    if ((bytes & 12) == 12) storeWord(Tail ? 1 : 2);
   }
+  if (Bytes > 4 && (bytes & 12) == 4) storeWord(Tail ? Bytes / 4 - 1 : 0);
   const int inWord = cut % 4;
-  const int half = begin > 0 ? 2 : 0;
-  if (begin > 0 ? inWord == 1 || inWord == 2 : inWord >= 2) {
+  const int half = Tail ? 2 : 0;
+  if (Tail ? inWord == 1 || inWord == 2 : inWord >= 2) {
     *reinterpret_cast<Word<2>*>(unit + cut - inWord + half) = {static_cast<std::uint16_t>(cutWord >> 8 * half)};
   }
-  const int odd = begin > 0 ? cut : cut - 1;
+  const int odd = Tail ? cut : cut - 1;
   if (inWord % 2 == 1) unit[odd] = static_cast<std::byte>(cutWord >> 8 * (odd % 4));
 }
 
@@ -129,8 +133,8 @@ GPUPRIM_HD void storeUnaligned(T* address, const Packet<T, N>& packet) {
       if (whole)
         makePacket<unit_words>([&](int j) { return words[i + j]; }).store(reinterpret_cast<unsigned*>(first) + i);
     }
-    if (past != 0 && !neighbours.before) storePart<unit>(first, words.values, cut, unit);
-    if (past != 0 && !neighbours.after) storePart<unit>(first + 4 * count, words.values + count, 0, cut);
+    if (past != 0 && !neighbours.before) storePart<unit, true>(first, words.values, cut);
+    if (past != 0 && !neighbours.after) storePart<unit, false>(first + 4 * count, words.values + count, cut);
     neighbours.leave();
   } else {
     GPUPRIM_UNROLL

@@ -53,10 +53,6 @@ class CopyTile {
     };
     const auto loaded =
         loadAll<per_thread>([&](int i) { return Way::load(src, placeOf(i).y, nearest(placeOf(i).x * length)); });
-    if constexpr (requires { dst.maskMemory(); }) {  // which is read only as each packet is stored
-      GPUPRIM_UNROLL
-      for (int i = 0; i < per_thread; ++i) prefetch(&dst.maskMemory()(placeOf(i).y, nearest(placeOf(i).x * length)));
-    }
     if (Way::end(cols) != cols) copyRowEnds(runs, src, dst, share, cols, thread);
     GPUPRIM_UNROLL
     for (int i = 0; i < per_thread; ++i) {

@@ -70,7 +70,6 @@ class PixelShares {
     const auto& image = itemOf(src, block.item);
     forEachPart<length>(image, {0, 0, image.cols, image.rows}, [&](auto runs, Rect part) {
       const auto useRun = [&](const auto& run, Position /*at*/, bool fresh) {
-        issueLoads();
         GPUPRIM_UNROLL
         for (int i = 0; i < decltype(runs)::length; ++i) weigh(run[i], fresh, use);
       };

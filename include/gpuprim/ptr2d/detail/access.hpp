@@ -219,9 +219,19 @@ GPUPRIM_HD void storeSelected(const P& dst, int y, int x, const Packet<Value, N>
   }
   if (all) return detail::storePacket<A>(dst, y, x, packet, depth);
   if (!any) return;
-  GPUPRIM_UNROLL
-  for (int i = 0; i < N; ++i) {
-    if (selects(i)) detail::store(dst, y, x + i, packet[i], depth);
+  if constexpr (A == Aligned::yes && N > 4 && N % 4 == 0 && Pitched<P>) {
+    // Fewer and wider stores, at the edge of a mask's region.
+    GPUPRIM_UNROLL
+    for (int first = 0; first < N; first += 4) {
+      storeSelected<A>(
+          dst, y, x + first, makePacket<4>([&](int i) { return packet[first + i]; }),
+          [&](int i) { return selects(first + i); }, depth);
+    }
+  } else {
+    GPUPRIM_UNROLL
+    for (int i = 0; i < N; ++i) {
+      if (selects(i)) detail::store(dst, y, x + i, packet[i], depth);
+    }
   }
 }
 

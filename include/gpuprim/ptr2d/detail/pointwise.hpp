@@ -93,12 +93,6 @@ struct Pointwise<Operation, std::index_sequence<I...>, Inputs...> : detail::Adap
     return combine(detail::load(input<I>(), y, x)...);
   }
 
-  GPUPRIM_HD auto maskMemory() const
-    requires detail::Masks<Operation> && detail::Pitched<decltype(std::declval<Zipped<Inputs...>>().template get<0>())>
-  {
-    return input<0>().pitchedMemory();
-  }
-
   template <int N, detail::Aligned A = detail::Aligned::yes>
   GPUPRIM_HD auto loadPacket(int y, int x, detail::Alignment<A> /*alignment*/ = {}) const
     requires is_source
