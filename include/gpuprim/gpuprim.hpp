@@ -1,4 +1,4 @@
-// All of gpuprim that needs only the CUDA toolkit's headers. Single headers compile faster.
+// All of gpuprim but FFTs, interop and tuning. Single headers compile faster.
 #pragma once
 
 #include <gpuprim/block/collect.hpp>
@@ -19,7 +19,6 @@
 #include <gpuprim/grid/canny.hpp>
 #include <gpuprim/grid/copy.hpp>
 #include <gpuprim/grid/distance.hpp>
-#include <gpuprim/grid/fft.hpp>
 #include <gpuprim/grid/filter.hpp>
 #include <gpuprim/grid/histogram.hpp>
 #include <gpuprim/grid/im2col.hpp>

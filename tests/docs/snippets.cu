@@ -17,6 +17,7 @@ template gp::HostMat<float> horizontalGradient(const gp::HostMat<gp::uchar>&, gp
 #include <thrust/execution_policy.h>
 #include <thrust/reduce.h>
 
+#include <gpuprim/grid/fft.hpp>
 #include <gpuprim/interop/opencv.hpp>
 #include <gpuprim/interop/thrust.hpp>
 #include <gpuprim/tune/report.hpp>

@@ -1,7 +1,6 @@
 // The linear filters as stages of a chain. They add their taps in the order of the filters' own kernels.
 #pragma once
 
-#include <algorithm>
 #include <gpuprim/grid/detail/chain_call.hpp>
 #include <gpuprim/grid/detail/filter_call.hpp>
 
@@ -39,7 +38,10 @@ struct LinearStage : FixedWindow<Y::static_count / 2, X::static_count / 2> {
     if constexpr (std::is_pointer_v<decltype(a.values)>) {
       return a.values == b.values;
     } else {
-      return std::equal(&a.values[0], &a.values[0] + a.y.count * a.x.count, &b.values[0]);
+      for (int i = 0; i < a.y.count * a.x.count; ++i) {  // std::equal would cost every filter <algorithm>
+        if (a.values[i] != b.values[i]) return false;
+      }
+      return true;
     }
   }
 
