@@ -1,7 +1,7 @@
 # Finds the libraries of the parts that are switched on. What is missing is fetched if that is allowed, and otherwise
 # named in an error and in missing-packages.txt, from which the scripts install it.
 option(GPUPRIM_FETCH_DEPENDENCIES "Download and build the libraries that are not installed" ON)
-option(GPUPRIM_REQUIRE_CUFFT "Count cuFFT as missing, rather than leave out the examples that need it" OFF)
+option(GPUPRIM_REQUIRE_CUFFT "Count cuFFT as missing, rather than leave out the tracker's sizes that need it" OFF)
 include("${CMAKE_CURRENT_LIST_DIR}/FetchLibrary.cmake")
 
 set(missing_packages_file "${PROJECT_BINARY_DIR}/missing-packages.txt")

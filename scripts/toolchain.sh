@@ -106,7 +106,7 @@ run_cmake() {
 }
 
 # configure PART...: sets up what the parts (EXAMPLES, TESTS, BENCHMARKS, TUNER) need and nothing else, and configures.
-# The part CUFFT adds what only the examples with an FFT need.
+# The part CUFFT adds what only the tracker's unusual sizes need.
 configure() {
   local part wanted options=() missing=$build_dir/missing-packages.txt
   for part in EXAMPLES TESTS BENCHMARKS TUNER; do

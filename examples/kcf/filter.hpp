@@ -1,130 +1,14 @@
 // The work of one frame as gpuprim calls, and the memory that it needs.
 #pragma once
 
-#include <gpuprim/fft/plan.hpp>
-#include <gpuprim/grid/copy.hpp>
-#include <gpuprim/grid/reduce.hpp>
-#include <gpuprim/ptr2d/broadcast.hpp>
-#include <gpuprim/ptr2d/expression.hpp>
-#include <gpuprim/ptr2d/function.hpp>
-#include <gpuprim/ptr2d/mat.hpp>
-
+#include "colors.hpp"
 #include "correlation.hpp"
-#include "features.hpp"
-#include "pose.hpp"
+#include "decision.hpp"
+#include "fourier.hpp"
+#include "search.hpp"
+#include "shape.hpp"
 
 namespace kcf::detail {
-
-using Frame = gp::PtrStepSz<const uchar3>;
-
-/// One target's steps have few elements and much to do for each, so they end soonest with a thread for each.
-using Spread = gp::CopyPolicy<128, 1>;
-
-/// Owns a batch of planes without padding, which is how cuFFT takes them with no copy.
-template <gp::Executor Exec, class T>
-class Stack {
- public:
-  Stack(int count, int rows, int cols)
-      : memory_(count * rows, cols, gp::Padding::none), planes_(gp::splitRows(gp::PtrStepSz<T>(memory_), count)) {}
-
-  const Planes<T>& operator*() const { return planes_; }
-
- private:
-  gp::MatFor<Exec, T> memory_;
-  Planes<T> planes_;
-};
-
-/// `function` as a source or a sink of the same shape as a batch.
-template <class Function, gp::Batch Shape>
-auto shapedLike(const Shape& shape, const Function& function) {
-  return gp::functionPtr(function, shape.rows, shape.cols, shape.count);
-}
-
-/// Cuts `count` windows from a frame, and gives the spectra of their features.
-template <gp::Executor Exec>
-class Describer {
- public:
-  Describer(int count, const Settings& settings)
-      : cells_(settings.cells),
-        channels_(hog_channels + (settings.features == Features::hog_and_color ? color_channels : 0)),
-        grey_(count, cells_ * cell_size, cells_ * cell_size),
-        color_(count, cells_ * cell_size, cells_ * cell_size),
-        gradients_(count, cells_ * cell_size + 2 * gradient_margin, cells_ * cell_size + 2 * gradient_margin),
-        histograms_(count, cells_, cells_ * orientations),
-        features_(count * channels_, cells_, cells_),
-        spectra_(count * channels_, cells_, cells_ / 2 + 1),
-        fft_(cells_, cells_, count * channels_) {}
-
-  int channels() const { return channels_; }
-
-  template <gp::Executor E>
-  Planes<Complex> describe(Frame frame, const gp::CropBox* boxes, const E& executor) const {
-    const int count = (*grey_).count;
-    const auto windows =
-        gp::cropsPtr(gp::interArea(gp::brdReplicate(frame)), boxes, count, (*grey_).rows, (*grey_).cols);
-    gp::gridCopy<Spread>(windows, shapedLike(*grey_, StoreWindow{*grey_, *color_}), executor);
-    gp::gridCopy<Spread>(shapedLike(*gradients_, GradientOf{*grey_}), *gradients_, executor);
-    gp::gridCopy<Spread>(shapedLike(*histograms_, HistogramOf{*gradients_}), *histograms_, executor);
-    gp::gridCopy<gp::CopyPolicy<64, 1>>(gp::functionPtr(FeaturesOf{*histograms_, *color_}, cells_, cells_, count),
-                                        gp::functionPtr(StoreFeatures{*features_, channels_}, cells_, cells_, count),
-                                        executor);
-    fft_(*features_, *spectra_, executor);
-    return *spectra_;
-  }
-
- private:
-  int cells_;
-  int channels_;
-  Stack<Exec, float> grey_;
-  Stack<Exec, uchar4> color_;
-  Stack<Exec, Gradient> gradients_;
-  Stack<Exec, float2> histograms_;
-  Stack<Exec, float> features_;
-  Stack<Exec, Complex> spectra_;
-  gp::ForwardFft<Exec> fft_;
-};
-
-/// Gives the spectra of `count` kernel correlations.
-template <gp::Executor Exec>
-class Correlator {
- public:
-  Correlator(int count, const Settings& settings)
-      : settings_(settings),
-        products_(2 * count, settings.cells, settings.cells / 2 + 1),
-        correlations_(2 * count, settings.cells, settings.cells),
-        kernels_(count, settings.cells, settings.cells),
-        spectra_(count, settings.cells, settings.cells / 2 + 1),
-        inverse_(settings.cells, settings.cells, 2 * count),
-        forward_(settings.cells, settings.cells, count) {}
-
-  /// Compares each run of channels in `samples` with the one at the same place in `models`.
-  template <gp::Readable Models, gp::Executor E>
-  Planes<Complex> correlate(const Planes<Complex>& samples, const Models& models, const E& executor) const {
-    using Channels = gp::ReduceAcrossPolicy<32, 8, 5>;
-    const int featureCount = settings_.cells * settings_.cells * (samples.count / (*spectra_).count);
-    const float perFeature = 1 / static_cast<float>(featureCount);
-    if (settings_.kernel == Kernel::linear) {
-      gp::gridReducePlanes<Channels>(samples * gp::conj(models) * perFeature, *spectra_, gp::Sum{}, executor);
-      return *spectra_;
-    }
-    gp::gridReducePlanes<Channels>(gp::transformPtr(gp::zipPtr(samples, models), CorrelationAndPower{}),
-                                   shapedLike(*spectra_, StoreCorrelationAndPower{*products_}), gp::Sum{}, executor);
-    inverse_(gp::consumed(*products_), *correlations_, executor);
-    const float scale = inverse_.normalization() * perFeature / (settings_.kernelSigma * settings_.kernelSigma);
-    gp::gridCopy<Spread>(shapedLike(*kernels_, GaussianKernel{*correlations_, scale}), *kernels_, executor);
-    forward_(*kernels_, *spectra_, executor);
-    return *spectra_;
-  }
-
- private:
-  Settings settings_;
-  Stack<Exec, Complex> products_;
-  Stack<Exec, float> correlations_;
-  Stack<Exec, float> kernels_;
-  Stack<Exec, Complex> spectra_;
-  gp::InverseFft<Exec> inverse_;
-  gp::ForwardFft<Exec> forward_;
-};
 
 /// The models and poses of all targets. Its methods only queue work.
 template <gp::Executor Exec>
@@ -132,91 +16,163 @@ class Filter {
  public:
   /// `published` is where the host reads and writes the poses.
   Filter(int rows, int cols, gp::PtrStepSz<Pose> published, const Settings& settings, const Exec& executor)
-      : search_{settings},
-        targets_(published.cols),
-        candidates_(targets_ * search_.candidates()),
-        searcher_(candidates_, settings),
-        learner_(targets_, settings),
-        crossCorrelator_(candidates_, settings),
-        selfCorrelator_(targets_, settings),
-        label_(1, settings.cells, settings.cells / 2 + 1),
-        models_(targets_ * learner_.channels(), settings.cells, settings.cells / 2 + 1),
-        weights_(targets_, settings.cells, settings.cells / 2 + 1),
-        responses_(candidates_, settings.cells, settings.cells),
-        inverse_(settings.cells, settings.cells, candidates_),
-        poses_(1, targets_),
-        peaks_(1, 1, candidates_),
-        windows_(1, candidates_ + targets_),
-        nextPose_{search_, poses_.data(), (*peaks_).first.data, static_cast<float>(cols), static_cast<float>(rows)},
-        storePose_{search_, poses_.data(), published.data, windows_.data(), windows_.data() + candidates_} {
-    gp::gridFill(*models_, Complex{}, executor);
-    gp::gridFill(*weights_, 0.F, executor);
-    gp::gridFill(gp::functionPtr(storePose_, 1, targets_), Pose{}, executor);
-    const float targetCells = static_cast<float>(settings.cells) / (1 + settings.context);
-    const auto label = gp::batchPtr((*responses_).first, 1, 0);
-    gp::gridCopy(shapedLike(label, Label{settings.cells, settings.labelSigma * targetCells}), label, executor);
-    labelFft_(label, *label_, executor);
+      : settings_(settings), count_(published.cols), published_(published), pyramid_(rows, cols) {
+    // Steps that skip a resting slot still read it.
+    const auto clear = [&](const auto&... stacks) { (stacks.clear(executor), ...); };
+    clear(tracks_, guesses_, scenes_, colors_, models_, filters_, learnt_, searched_, products_, peaks_, sightings_,
+          likenesses_, sighted_, trial_);
   }
-
-  const NextPose& limits() const { return nextPose_; }
 
   /// Takes over the poses that the host has changed, and learns the new targets among them.
   template <gp::Executor E>
   void adopt(Frame frame, const E& executor) const {
-    gp::gridCopy<Spread>(gp::PtrStepSz(1, targets_, storePose_.published), gp::functionPtr(storePose_, 1, targets_),
-                         executor);
-    learn(frame, executor);
+    constexpr int first_rounds = 12;
+    look(frame, 0, executor);
+    decide(true, executor);
+    describeSightings(true, executor);
+    learn(first_rounds, executor);
   }
 
   template <gp::Executor E>
   void track(Frame frame, const E& executor) const {
-    locate(frame, executor);
-    learn(frame, executor);
+    look(frame, windows_, executor);
+    respond(executor);
+    run(executor, blocks(responseCount_, FindPeak{targets(), partOf(*responses_, 0, responseCount_),
+                                                  withColor() ? evidence_.data() : nullptr}));
+    describeSightings(false, executor);
+    decide(false, executor);
+    learn(1, executor);
   }
 
  private:
+  /// One target has few planes, so it ends soonest with many threads to each; the more so if a sink reads memory.
+  using Brisk = gp::FftPolicy<128, 8>;
+  using Wide = gp::FftPolicy<512, 2>;
+
   template <gp::Executor E>
-  void locate(Frame frame, const E& executor) const {
-    const int tries = search_.candidates();
-    const auto samples = searcher_.describe(frame, storePose_.searchWindows, executor);
-    const auto kernels =
-        crossCorrelator_.correlate(samples, gp::broadcastPtr(*models_, tries, learner_.channels()), executor);
-    gp::gridCopy<Spread>(kernels * gp::broadcastPtr(*weights_, tries) * inverse_.normalization(), kernels, executor);
-    inverse_(gp::consumed(kernels), *responses_, executor);
-    gp::gridMinMaxLoc<gp::ReducePolicy<256, 1>>(
-        *responses_, gp::functionPtr(StorePeak{*responses_, (*peaks_).first.data}, 1, candidates_), executor);
-    gp::gridCopy<Spread>(gp::functionPtr(nextPose_, 1, targets_), gp::functionPtr(storePose_, 1, targets_), executor);
+  void look(Frame frame, int windows, const E& executor) const {
+    pyramid_.build(frame, executor);
+    run(executor, blocks(count_, TakeGlance{*pyramid_, scenes_.data(), glances_.data()}),
+        blocks(withColor() ? windows : 0, WeighColors{*pyramid_, targets(), colors_.data(), evidence_.data()}),
+        describe(windows * tilesAcross(cells_) * tilesAcross(cells_), SearchTiles{targets(), *searched_}));
   }
 
   template <gp::Executor E>
-  void learn(Frame frame, const E& executor) const {
-    const auto samples = learner_.describe(frame, storePose_.learnWindows, executor);
-    gp::gridCopy<Spread>(samples, shapedLike(samples, Learn<Complex>{*models_, poses_.data(), learner_.channels()}),
-                         executor);
-    // The label and a sample's correlation with itself are symmetric, so their spectra are real.
-    const auto kernels = gp::real(selfCorrelator_.correlate(samples, samples, executor));
-    gp::gridCopy<Spread>(gp::real((*label_).first) / (kernels + search_.settings.regularization),
-                         shapedLike(*weights_, Learn<float>{*weights_, poses_.data(), 1}), executor);
+  void respond(const E& executor) const {
+    if constexpr (gp::HostExecutor<Exec>) {  // It can see which scouts rest, which a graph cannot.
+      for (int window = 0; window < windows_; ++window) {
+        if (!targets().searches(window)) continue;
+        windowFft_.template forward<Brisk>(partOf(*searched_, window * channels, channels),
+                                           partOf(*spectra_, window * channels, channels), executor);
+      }
+    } else {
+      windowFft_.template forward<Brisk>(*searched_, *spectra_, executor);
+    }
+    run(executor, blocks(responseCount_ * ChannelRun::blocksFor(*models_),
+                         Correlate{targets(), *spectra_, *models_, isLinear() ? *filters_ : *models_, *products_,
+                                   responseCount_}));
+    productFft_.template inverse<Brisk>(*products_, *responses_, executor);
+    if (isLinear()) return;
+
+    const auto responses = partOf(*responses_, 0, responseCount_);
+    const auto kernels = partOf(*products_, 0, responseCount_);
+    const float scale = 1 / (features() * settings_.kernelSigma * settings_.kernelSigma);
+    kernelFft_.template forward<Wide>(
+        GaussianKernel{responses, partOf(*responses_, responseCount_, responseCount_), scale}, kernels, executor);
+    kernelFft_.template inverse<Wide>(KernelResponse{tracks_.data(), kernels, label(), settings_.regularization},
+                                      responses, executor);
   }
 
-  Search search_;
-  int targets_;
-  int candidates_;
-  Describer<Exec> searcher_;
-  Describer<Exec> learner_;
-  Correlator<Exec> crossCorrelator_;
-  Correlator<Exec> selfCorrelator_;
-  Stack<Exec, Complex> label_;
-  Stack<Exec, Complex> models_;
-  Stack<Exec, float> weights_;
-  Stack<Exec, float> responses_;
-  gp::InverseFft<Exec> inverse_;
-  gp::ForwardFft<Exec> labelFft_{search_.settings.cells, search_.settings.cells};
-  gp::MatFor<Exec, Pose> poses_;
-  Stack<Exec, Peak> peaks_;
-  gp::MatFor<Exec, gp::CropBox> windows_;
-  NextPose nextPose_;
-  StorePose storePose_;
+  template <gp::Executor E>
+  void describeSightings(bool adopts, const E& executor) const {
+    const SightingTiles tiles{targets(), axes_, *sighted_, patches_.data(), adopts};
+    run(executor, describe(count_ * tiles.perTarget(), tiles));
+    run(executor,
+        blocks(count_ * axes_.harmonics(), CompareHarmonic{tracks_.data(), axes_, (*patches_).first,
+                                                           (*harmonics_).first, (*learnt_).first, likenesses_.data()}));
+  }
+
+  template <class Jobs>
+  auto describe(int tiles, const Jobs& jobs) const {
+    return blocks(tiles, Describe<Jobs>{*pyramid_, jobs, withColor()});
+  }
+
+  template <gp::Executor E>
+  void decide(bool adopts, const E& executor) const {
+    const FrameLimits limits{(*pyramid_).width(), (*pyramid_).height()};
+    run(executor, blocks(count_, Decide{settings_, limits, targets(), axes_, likenesses_.data(), glances_.data(),
+                                        scenes_.data(), published_.data, adopts}));
+  }
+
+  template <gp::Executor E>
+  void learn(int rounds, const E& executor) const {
+    const Track* tracks = tracks_.data();
+    constexpr float mask_slack = 1.1F;  // so that the outline counts
+    constexpr float inertia_per_feature = 0.018F;
+    const float inertia = inertia_per_feature * features();
+    const int parts = isLinear() ? count_ * ChannelRun::blocksFor(*models_) : 0;
+    const auto loosely = blocks(parts, Fit{tracks, *models_, *filters_, partOf(*trial_, 0, 0), *trial_, label(),
+                                           inertia, settings_.regularization * features()});
+    const auto confined =
+        blocks(parts, Fit{tracks, *models_, *filters_, *trial_, *filters_, label(), inertia, inertia});
+
+    modelFft_.template forward<Wide>(*sighted_, LearnModel{tracks, *models_, *filters_}, executor);
+    run(executor, blocks(1, Publish{tracks, published_}),
+        blocks(withColor() ? count_ : 0, LearnColors{*pyramid_, tracks, colors_.data()}),
+        blocks(count_ * axes_.harmonics(), LearnHarmonic{tracks, axes_, (*harmonics_).first, (*learnt_).first}),
+        loosely);
+    for (int round = 0; round < rounds && isLinear(); ++round) {
+      if (round > 0) run(executor, loosely);
+      modelFft_.template inverse<Wide>(*trial_, Reflect{tracks, *sighted_, mask_slack}, executor);
+      modelFft_.template forward<Brisk>(*sighted_, *trial_, executor);
+      run(executor, confined);
+    }
+  }
+
+  Targets targets() const { return {tracks_.data(), guesses_.data(), peaks_.data(), sightings_.data()}; }
+  bool isLinear() const { return settings_.kernel == Kernel::linear; }
+  Label label() const { return {cells_, settings_.labelSigma}; }
+  bool withColor() const { return settings_.features == Features::hog_and_color; }
+  float features() const { return real(cells_ * cells_ * channels); }
+
+  Settings settings_;
+  int count_;
+  gp::PtrStepSz<Pose> published_;
+  int cells_ = settings_.cells;
+  int spectrumCols_ = cells_ / 2 + 1;
+  int windows_ = count_ * windows_per_target;
+  int responseCount_ = count_ * responses_per_target;
+  int productCount_ = responseCount_ * (isLinear() ? 1 : 2);
+  ShapeAxes axes_ = ShapeAxes::of(settings_);
+  Fourier<Exec> windowFft_{(gp::HostExecutor<Exec> ? 1 : windows_) * channels, cells_};
+  Fourier<Exec> productFft_{productCount_, cells_};
+  Fourier<Exec> kernelFft_{responseCount_, cells_};
+  Fourier<Exec> modelFft_{count_ * channels, cells_};
+  PyramidMemory<Exec> pyramid_;
+
+  // What lasts from frame to frame.
+  Stack<Exec, Track> tracks_{1, 1, count_};
+  Stack<Exec, gp::CropBox> guesses_{1, 1, windows_};
+  Stack<Exec, SceneMemory> scenes_{1, 1, count_};
+  Stack<Exec, ColorShares> colors_{1, count_, color_bins};
+  Stack<Exec, Complex> models_{count_ * channels, cells_, spectrumCols_};
+  Stack<Exec, Complex> filters_{count_ * channels, cells_, spectrumCols_};
+  Stack<Exec, Complex> learnt_{1, count_ * axes_.harmonics(), patch_length};
+
+  // What one step hands to the next.
+  Stack<Exec, float> searched_{windows_ * channels, cells_, cells_};
+  Stack<Exec, Complex> spectra_{windows_ * channels, cells_, spectrumCols_};
+  Stack<Exec, Glance> glances_{1, 1, count_};
+  Stack<Exec, ColorEvidence> evidence_{1, windows_, 1};
+  Stack<Exec, Complex> products_{productCount_, cells_, spectrumCols_};
+  Stack<Exec, float> responses_{productCount_, cells_, cells_};
+  Stack<Exec, Peak> peaks_{1, 1, responseCount_};
+  Stack<Exec, Sighting> sightings_{1, 1, count_};
+  Stack<Exec, float> sighted_{count_ * channels, cells_, cells_};
+  Stack<Exec, Complex> trial_{count_ * channels, cells_, spectrumCols_};
+  Stack<Exec, float> patches_{1, count_ * axes_.patches(), patch_length};
+  Stack<Exec, Complex> harmonics_{1, count_ * axes_.harmonics(), patch_length};
+  Stack<Exec, Complex> likenesses_{1, count_, axes_.harmonics()};
 };
 
 }  // namespace kcf::detail

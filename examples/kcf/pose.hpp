@@ -1,176 +1,169 @@
-// Where a target is, which windows are cut around it, and how their responses move it.
+// What is known of a target, and where it is looked for next.
 #pragma once
 
-#include <cmath>
-#include <gpuprim/functional/reducers.hpp>
-#include <gpuprim/ptr2d/crops.hpp>
-#include <numbers>
-
 #include "features.hpp"
-#include "settings.hpp"
 
 namespace kcf::detail {
 
 /// The largest side of a target, in frames.
 inline constexpr float max_side_in_frames = 4;
 
-/// The share of a measured change of size that is applied. Sizes change slowly, and are measured noisily.
-inline constexpr float scale_damping = 0.7F;
+/// A target's own window, and those that scout for it while it is in doubt.
+inline constexpr int scouts = 8;
+inline constexpr int windows_per_target = 1 + scouts;
+/// The last is the echo: the filter's response to the model that it was learnt from.
+inline constexpr int responses_per_target = windows_per_target + 1;
 
-/// All zeros for a free slot, whose windows are then invalid boxes and cost little.
+/// For the steps that learn, which share a launch.
+inline constexpr int learning_threads = 512;
+
+/// What the host reads and writes. All zeros for a free slot.
 struct Pose {
   gp::CropBox box;
   float confidence;
+  bool lost;
+  bool isNew;
+};
+
+/// Size, aspect and angle.
+inline constexpr int shape_axes = 3;
+
+struct Track {
+  /// No width for a free slot.
+  gp::CropBox box;
+  /// The sides of its window, in those of the box.
+  float2 reach;
+  /// The first width over the first height.
+  float firstAspect;
+  /// Running means of the filter's peak, and of the likeness of its patch to the learnt one.
+  float usualPeak;
+  float usualLikeness;
+  float confidence;
   /// For the next update: 1 for a new target, and 0 for one that is lost.
   float learningRate;
-  bool lost;
+  /// The steps along each axis by which the box has changed since its patches were cut.
+  float change[shape_axes];
+  /// The frames in which it was seen, after the first; and those since it last was.
+  int age;
+  int missed;
+  /// Whether the video has cut to a scene other than the one that it was last seen in.
+  bool elsewhere;
+
+  GPUPRIM_HD bool exists() const { return box.width > 0; }
+
+  GPUPRIM_HD gp::CropBox windowAround(gp::CropBox pose) const {
+    return {pose.centerX, pose.centerY, pose.width * reach.x, pose.height * reach.y, pose.angle};
+  }
+
+  /// Half of the target's sides, in a window of `side` x `side`.
+  GPUPRIM_HD float2 halfSides(int side) const { return {real(side) / (2 * reach.x), real(side) / (2 * reach.y)}; }
 };
 
-GPUPRIM_HD int wrappedShift(int index, int size) { return 2 * index > size ? index - size : index; }
+struct FrameLimits {
+  float width;
+  float height;
 
-/// The sizes and angles that are tried. Steps count from the middle one, and may be fractions.
-struct Search {
-  Settings settings;
-  float log2ScaleStep = std::log2(settings.scaleStep);
-
-  GPUPRIM_HD int candidates() const { return settings.scales * settings.angles; }
-  GPUPRIM_HD int scaleStepOf(int candidate) const { return candidate % settings.scales - settings.scales / 2; }
-  GPUPRIM_HD int angleStepOf(int candidate) const { return candidate / settings.scales - settings.angles / 2; }
-
-  GPUPRIM_HD gp::CropBox changed(gp::CropBox box, float scaleSteps, float angleSteps) const {
-    const float scale = std::exp2(scaleSteps * log2ScaleStep);
-    return {box.centerX, box.centerY, box.width * scale, box.height * scale,
-            box.angle + angleSteps * settings.angleStep};
+  GPUPRIM_HD bool touch(gp::CropBox box) const {
+    return std::fabs(2 * box.centerX - width) < width + box.width &&
+           std::fabs(2 * box.centerY - height) < height + box.height;
   }
 
-  GPUPRIM_HD gp::CropBox windowAround(gp::CropBox box) const {
-    const float context = settings.context * std::sqrt(box.width * box.height);
-    return {box.centerX, box.centerY, box.width + context, box.height + context, box.angle};
-  }
-
-  GPUPRIM_HD gp::CropBox windowOf(gp::CropBox box, int candidate) const {
-    return windowAround(
-        changed(box, static_cast<float>(scaleStepOf(candidate)), static_cast<float>(angleStepOf(candidate))));
-  }
-};
-
-/// The top of the parabola through three values at -1, 0 and 1.
-struct Vertex {
-  float offset;
-  float gain;
-
-  /// Stays at 0 unless the values curve downwards, and never goes past the middle between two samples.
-  GPUPRIM_HD static Vertex through(float before, float middle, float after) {
-    const float slope = (after - before) / 2;
-    const float curvature = before - 2 * middle + after;
-    const float offset = curvature < -1e-9F ? std::fmin(std::fmax(-slope / curvature, -0.5F), 0.5F) : 0;
-    return {offset, offset * (slope + curvature * offset / 2)};
+  GPUPRIM_HD bool allowSize(gp::CropBox box) const {
+    return box.width >= 1 && box.height >= 1 && box.width <= max_side_in_frames * width &&
+           box.height <= max_side_in_frames * height;
   }
 };
 
-/// A response's peak, as a shift in cells.
+/// Where window `index` of a target looks for it in the next frame. No width if it rests.
+GPUPRIM_HD gp::CropBox guessOf(const Track& track, int index, FrameLimits frame) {
+  constexpr float sure = 0.7F;
+  constexpr float spacing = 0.4F;  // in windows, so that their middles overlap
+  gp::CropBox box = track.box;
+  if (index == 0) return box;
+  if (!track.exists() || (track.missed == 0 && track.confidence >= sure)) return {};
+
+  // The scouts ring the last place at first, and then in every third frame. In the others they sweep the frame.
+  const float2 step{spacing * track.reach.x * box.width, spacing * track.reach.y * box.height};
+  int round = track.missed / 3;
+  if (track.missed < 3 || track.missed % 3 == 0) {
+    const int place = index <= scouts / 2 ? index - 1 : index;  // of 3 x 3, but for the middle
+    box.centerX += real(place % 3 - 1) * step.x;
+    box.centerY += real(place / 3 - 1) * step.y;
+  } else {
+    const auto cols = static_cast<int>(std::ceil(frame.width / step.x));
+    const auto rows = static_cast<int>(std::ceil(frame.height / step.y));
+    const int visit = (track.missed - round - 3) * scouts + index - 1;
+    box.centerX = (real(visit % cols) + 0.5F) * frame.width / real(cols);
+    box.centerY = (real(visit / cols % rows) + 0.5F) * frame.height / real(rows);
+    round = visit / cols / rows;
+  }
+  // It may have come nearer or gone further meanwhile.
+  const float zoom = round % 2 == 0 ? 1 : round % 4 == 1 ? 0.8F : 1.25F;
+  return {box.centerX, box.centerY, box.width * zoom, box.height * zoom, box.angle};
+}
+
+/// A response's peak, as a shift in windows.
 struct Peak {
   float x;
   float y;
   float height;
+  /// With the evidence of colour.
+  float merit;
 };
 
-/// A sink for the extremes of the responses, which refines each maximum between the cells.
-struct StorePeak {
-  Planes<float> responses;
+/// The likeliest place of a target in the new frame.
+struct Sighting {
+  gp::CropBox box;
+  float peak;
+  bool byScout;
+};
+
+/// The arrays that all steps share.
+struct Targets {
+  Track* tracks;
+  gp::CropBox* guesses;
   Peak* peaks;
+  Sighting* sightings;
 
-  GPUPRIM_HD void operator()(int /*item*/, int /*y*/, int index, const gp::Extremes<float>& extremes) const {
-    const auto response = responses[index];
-    const int cells = response.rows;
-    const gp::Extremum<float> top = extremes.found() ? extremes.max : gp::Extremum<float>{0, 0, 0};
-    const auto at = [&](int dy, int dx) {
-      return response((top.y + dy + cells) % cells, (top.x + dx + cells) % cells);
-    };
-    const Vertex x = Vertex::through(at(0, -1), top.value, at(0, 1));
-    const Vertex y = Vertex::through(at(-1, 0), top.value, at(1, 0));
-    peaks[index] = {static_cast<float>(wrappedShift(top.x, cells)) + x.offset,
-                    static_cast<float>(wrappedShift(top.y, cells)) + y.offset, top.value + x.gain + y.gain};
+  GPUPRIM_HD bool searches(int window) const { return guesses[window].width > 0; }
+
+  /// The window that a response comes from; the target's own for its echo.
+  GPUPRIM_HD static int windowOf(int response) {
+    return response / responses_per_target * windows_per_target + response % responses_per_target % windows_per_target;
   }
-};
 
-/// Target x's pose in the new frame.
-struct NextPose {
-  Search search;
-  const Pose* poses;
-  const Peak* peaks;
-  float frameWidth;
-  float frameHeight;
+  GPUPRIM_HD static bool isEcho(int response) { return response % responses_per_target == windows_per_target; }
+  GPUPRIM_HD const Peak& echoOf(int target) const { return peaks[target * responses_per_target + windows_per_target]; }
 
-  GPUPRIM_HD Pose operator()(int /*item*/, int /*y*/, int target) const {
-    const Settings& settings = search.settings;
-    const Pose pose = poses[target];
-    if (pose.box.width == 0) return pose;
-
-    // A change of size or angle must pay for itself, or noise would make the box wander.
-    const Peak* own = peaks + target * search.candidates();
-    const auto merit = [&](int candidate) {
-      const int steps = std::abs(search.scaleStepOf(candidate)) + std::abs(search.angleStepOf(candidate));
-      return own[candidate].height * (1 - settings.changePenalty * static_cast<float>(steps));
-    };
-    int best = search.candidates() / 2;
-    for (int candidate = 0; candidate < search.candidates(); ++candidate) {
-      if (merit(candidate) > merit(best)) best = candidate;
+  GPUPRIM_HD Sighting bestSighting(int target) const {
+    const Peak* own = peaks + target * responses_per_target;
+    Ranked best{own[0].merit, 0};
+    GPUPRIM_UNROLL
+    for (int i = 1; i < windows_per_target; ++i) {
+      // A scout must do clearly better, because there are many places where something else may look alike.
+      if (own[i].height > 0) best = Higher{}(best, {own[i].merit * 0.7F, i});
     }
-    const auto refined = [&](int step, int count, int stride) {
-      const bool hasNeighbours = 2 * std::abs(step) < count - 1;
-      const float offset =
-          hasNeighbours ? Vertex::through(own[best - stride].height, own[best].height, own[best + stride].height).offset
-                        : 0;
-      return static_cast<float>(step) + offset;
-    };
-    gp::CropBox box = search.changed(pose.box, scale_damping * refined(search.scaleStepOf(best), settings.scales, 1),
-                                     refined(search.angleStepOf(best), settings.angles, settings.scales));
-    move(box, search.windowOf(pose.box, best), own[best]);
-
-    const bool lost = !(own[best].height >= settings.lostBelow) || !touchesFrame(box);
-    if (lost) return {pose.box, own[best].height, 0, true};
-    if (!hasTrackableSize(box)) box = {box.centerX, box.centerY, pose.box.width, pose.box.height, box.angle};
-    return {box, own[best].height, settings.learningRate, false};
-  }
-
-  GPUPRIM_HD bool touchesFrame(gp::CropBox box) const {
-    return std::fabs(2 * box.centerX - frameWidth) < frameWidth + box.width &&
-           std::fabs(2 * box.centerY - frameHeight) < frameHeight + box.height;
-  }
-
-  GPUPRIM_HD bool hasTrackableSize(gp::CropBox box) const {
-    return box.width >= 1 && box.height >= 1 && box.width <= max_side_in_frames * frameWidth &&
-           box.height <= max_side_in_frames * frameHeight;
-  }
-
- private:
-  GPUPRIM_HD void move(gp::CropBox& box, gp::CropBox window, Peak peak) const {
-    const float right = peak.x * window.width / static_cast<float>(search.settings.cells);
-    const float down = peak.y * window.height / static_cast<float>(search.settings.cells);
-    const float radians = window.angle * std::numbers::pi_v<float> / 180;
-    box.centerX += right * std::cos(radians) - down * std::sin(radians);
-    box.centerY += right * std::sin(radians) + down * std::cos(radians);
-    box.angle -= 360 * std::rint(box.angle / 360);
+    gp::CropBox box = guesses[target * windows_per_target + best.index];
+    const gp::CropBox window = tracks[target].windowAround(box);
+    // The mask and the taper leave the filter a little off centre. Unless that is taken out, a still target creeps.
+    const Peak echo = echoOf(target);
+    const Complex shift = gp::Multiplies{}(
+        Complex{(own[best.index].x - echo.x) * window.width, (own[best.index].y - echo.y) * window.height},
+        phasor(box.angle / 180));
+    box.centerX += shift.real();
+    box.centerY += shift.imag();
+    return {box, own[best.index].height, best.index > 0};
   }
 };
 
-/// Stores a pose where the kernels and where the host read it, and the windows that follow from it.
-struct StorePose {
-  Search search;
-  Pose* poses;
-  Pose* published;
-  gp::CropBox* searchWindows;
-  gp::CropBox* learnWindows;
+GPUPRIM_HD int tilesAcross(int cells) { return (cells - 1) / tile_cells + 1; }
 
-  GPUPRIM_HD void operator()(int /*item*/, int /*y*/, int target, const Pose& pose) const {
-    poses[target] = pose;
-    published[target] = pose;
-    learnWindows[target] = search.windowAround(pose.box);
-    for (int candidate = 0; candidate < search.candidates(); ++candidate) {
-      searchWindows[target * search.candidates() + candidate] = search.windowOf(pose.box, candidate);
-    }
-  }
-};
+/// Tile `tile` of the window around a pose.
+GPUPRIM_HD TileJob windowTile(const Track& track, gp::CropBox pose, int cells, int tile, float* planes) {
+  const gp::CropBox window = track.windowAround(pose);
+  const int level = Pyramid::levelFor(window, cells * cell_size);
+  return {Lattice::over(window, cells * cell_size), level,  cells, tile / tilesAcross(cells) * tile_cells,
+          tile % tilesAcross(cells) * tile_cells,   planes, true};
+}
 
 }  // namespace kcf::detail

@@ -7,13 +7,6 @@
 #include <sstream>
 #include <stdexcept>
 
-#if defined(KCF_WITH_CUDA)
-#include <gpuprim/fft/cufft.hpp>
-#endif
-#if defined(KCF_WITH_FFTW)
-#include <gpuprim/fft/fftw.hpp>
-#endif
-
 #include "filter.hpp"
 
 namespace kcf {
@@ -37,12 +30,13 @@ const Settings& checked(int rows, int cols, int capacity, const Settings& settin
   constexpr int longest_side = 1 << 15;
   between("the frame's height", rows, 1, longest_side);
   between("the frame's width", cols, 1, longest_side);
-  between("capacity", capacity, 1, max_windows);
+  between("capacity", capacity, 1, max_capacity);
   between("cells", settings.cells, 8, 128);
   between("scales", settings.scales, 1, 15);
   between("angles", settings.angles, 1, 15);
-  require(settings.scales % 2 == 1 && settings.angles % 2 == 1, "scales and angles must be odd");
-  between("capacity * scales * angles", capacity * settings.scales * settings.angles, 1, max_windows);
+  between("aspects", settings.aspects, 1, 15);
+  require(settings.scales * settings.angles * settings.aspects % 2 == 1, "scales, angles and aspects must be odd");
+  between("aspectStep", settings.aspectStep, 1.001, 1.5);
   between("scaleStep", settings.scaleStep, 1.001, 1.5);
   between("angleStep", settings.angleStep, 0.1, 45);
   between("changePenalty", settings.changePenalty, 0, 0.05);
@@ -63,6 +57,7 @@ class Tracker<Exec>::Engine {
  public:
   Engine(int rows, int cols, int capacity, const Settings& settings, Exec executor)
       : executor_(executor), frame_(rows, cols), poses_(1, capacity), filter_(rows, cols, poses_, settings, executor) {
+    std::fill_n(poses_.data(), capacity, Pose{});
     wait();
     const std::size_t bytes = gp::scratchBytes([&](auto query) { filter_.track(frame_, query); });
     constexpr int row_bytes = 1024;
@@ -89,16 +84,16 @@ class Tracker<Exec>::Engine {
   int add(Box box) {
     require(hasFrame_, "set a frame before adding a target");
     const gp::CropBox centred{box.x + box.width / 2, box.y + box.height / 2, box.width, box.height};
+    const detail::FrameLimits limits{detail::real(frame_.cols), detail::real(frame_.rows)};
     const auto accept = [&](bool condition, const char* fault) {
       require(condition, "a box of ", box.width, 'x', box.height, fault, frame_.cols, 'x', frame_.rows);
     };
-    accept(filter_.limits().hasTrackableSize(centred),
-           " must be at least one pixel a side, and at most four times the frame of ");
-    accept(filter_.limits().touchesFrame(centred), " lies outside the frame of ");
+    accept(limits.allowSize(centred), " must be at least one pixel a side, and at most four times the frame of ");
+    accept(limits.touch(centred), " lies outside the frame of ");
     Pose* const end = poses_.data() + poses_.cols;
     Pose* const slot = std::find_if(poses_.data(), end, [](const Pose& pose) { return pose.box.width == 0; });
     require(slot != end, "the tracker is full: its capacity is ", poses_.cols);
-    change(*slot, {centred, 1, 1, false});
+    change(*slot, {centred, 1, false, true});
     return static_cast<int>(slot - poses_.data());
   }
 
@@ -145,7 +140,6 @@ class Tracker<Exec>::Engine {
 
   /// Changes are collected, so that any number of new targets is learnt in one pass, in which the others learn nothing.
   void change(Pose& slot, const Pose& pose) {
-    if (!changed_) std::for_each_n(poses_.data(), poses_.cols, [](Pose& other) { other.learningRate = 0; });
     changed_ = true;
     slot = pose;
   }
@@ -218,8 +212,6 @@ void Tracker<Exec>::enqueue(gp::PtrStepSz<const uchar3> frame, Exec executor) {
 #if defined(KCF_WITH_CUDA)
 template class Tracker<gp::Device>;
 #endif
-#if defined(KCF_WITH_FFTW)
 template class Tracker<gp::Host>;
-#endif
 
 }  // namespace kcf

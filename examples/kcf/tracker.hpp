@@ -1,10 +1,12 @@
-// A kernelized correlation filter (Henriques et al., 2015) that follows many targets at once, entirely on the GPU.
+// A correlation filter that follows many targets at once, entirely on the GPU.
 // To use it elsewhere, take this folder without cli/.
 #pragma once
 
+#include <cmath>
 #include <gpuprim/core/executor.hpp>
 #include <gpuprim/ptr2d/glob.hpp>
 #include <memory>
+#include <numbers>
 
 #include "settings.hpp"
 
@@ -21,15 +23,24 @@ struct Box {
 struct Target {
   /// The target before it is turned by `angle` about its centre.
   Box box;
-  /// In degrees, clockwise on the screen. Always 0 without a rotation search.
+  /// In degrees, clockwise on the screen. Always 0 if `angles` is 1.
   float angle = 0;
-  /// The height of the filter's peak: about 1 for a target that looks as it was learnt, and near 0 for none.
+  /// The filter's peak over its recent ones: about 1 for a target that looks as usual, and far less for none.
   float confidence = 0;
-  /// A lost target stays where it was last seen and learns nothing, until it appears there again.
+  /// A lost target stays where it was last seen and learns nothing, while the whole frame is searched for it.
   bool lost = false;
+
+  /// The upright box around the ellipse that fills the turned one: few targets reach into their corners.
+  Box uprightBox() const {
+    const float cosine = std::cos(angle * std::numbers::pi_v<float> / 180);
+    const float sine = std::sin(angle * std::numbers::pi_v<float> / 180);
+    const float width = std::hypot(box.width * cosine, box.height * sine);
+    const float height = std::hypot(box.width * sine, box.height * cosine);
+    return {box.x + (box.width - width) / 2, box.y + (box.height - height) / 2, width, height};
+  }
 };
 
-/// Exec is gpuprim::Device, or gpuprim::Host (which needs FFTW). All memory is allocated by the constructor.
+/// Exec is gpuprim::Device or gpuprim::Host. All memory is allocated by the constructor.
 template <gpuprim::Executor Exec>
 class Tracker {
  public:

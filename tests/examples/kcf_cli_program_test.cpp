@@ -21,11 +21,6 @@ namespace fs = std::filesystem;
 using Catch::Matchers::ContainsSubstring;
 using examples::test::Folder;
 
-#ifdef KCF_WITH_FFTW
-constexpr bool with_fftw = true;
-#else
-constexpr bool with_fftw = false;
-#endif
 #ifdef KCF_WITH_CUDA
 constexpr bool with_cuda = true;
 #else
@@ -90,18 +85,13 @@ void checkTracking(const std::string& device) {
   CHECK(fs::exists(folder / "drawn/000004.png"));
 
   folder.write("clip/2.png", "");
-  const std::string options = " --cells 8 --scales 1 --angles 3 --kernel linear --features hog --device " + device;
+  const std::string options =
+      " --cells 8 --scales 1 --angles 3 --aspects 3 --kernel gaussian --features hog --device " + device;
   checkRefusal(folder, "--box -2,5,20,20 --box 50,40,9,30 clip --output two.csv" + options, 1, "clip/2.png");
   CHECK(parseTruth(folder.read("two.2.csv"), "boxes").size() == 2);
 }
 
-TEST_CASE("kcf_track follows a target on the host", "[program]") {
-  if (!with_fftw) {
-    checkRefusal(Folder(), "--device host", 1, "needs FFTW; install");
-    SKIP("FFTW is not installed");
-  }
-  checkTracking("host");
-}
+TEST_CASE("kcf_track follows a target on the host", "[program]") { checkTracking("host"); }
 
 TEST_CASE("kcf_track follows a target on the GPU", "[program][gpu]") {
   if (!gpuTracks()) {
@@ -114,7 +104,6 @@ TEST_CASE("kcf_track follows a target on the GPU", "[program][gpu]") {
 }
 
 TEST_CASE("kcf_track follows a target in a narrow band of 16 bits as it does in 8", "[program]") {
-  if (!with_fftw) SKIP("FFTW is not installed");
   const GeneratedClip clip(short_clip);
   const auto aucAt = [&](int bits, int offset, int drift) {
     const Folder folder;
@@ -144,8 +133,8 @@ TEST_CASE("kcf_track reads a video", "[program]") {
   folder.write("clip.mjpeg", examples::test::jpegFile(clip.frame(0)) + examples::test::jpegFile(clip.frame(1)));
   folder.write("broken.mp4", "not a video");
   checkRefusal(folder, "broken.mp4 --box 1,2,3,4", 1, with_video ? "broken.mp4: not a video" : "built without video");
-  if (!with_video || !with_fftw) {
-    SKIP("OpenCV's videoio or FFTW is not installed");
+  if (!with_video) {
+    SKIP("OpenCV's videoio is not installed");
   }
   succeed(folder, "clip.mjpeg --box 40,30,30,24 --cells 8 --scales 1 --device host");
   CHECK(parseTruth(folder.read("clip_boxes.txt"), "boxes").size() == 2);
@@ -171,9 +160,6 @@ TEST_CASE("kcf_track is accurate on real sequences", "[program][sequences]") {
   if (root == nullptr || *root == '\0') {
     SKIP("set GPUPRIM_SEQUENCES to a folder of sequences");
   }
-  if (!with_fftw && !gpuTracks()) {
-    SKIP("there is neither a GPU nor FFTW");
-  }
   std::set<fs::path> sequences;
   for (const fs::directory_entry& entry : fs::directory_iterator(fs::absolute(root))) {
     if (entry.is_directory() && !entry.path().filename().native().starts_with('.')) {
@@ -190,7 +176,7 @@ TEST_CASE("kcf_track is accurate on real sequences", "[program][sequences]") {
     mean += auc / static_cast<double>(sequences.size());
   }
   std::cout << "mean AUC " << mean << '\n';
-  CHECK(mean >= 0.62);
+  CHECK(mean >= 0.66);
 }
 
 }  // namespace

@@ -161,7 +161,7 @@ TEST_CASE("drawn frames show tracked, lost and true boxes") {
   writeFrame(folder, "clip/1.png", 0, 1);
   writeFrame(folder, "clip/2.png", 0, 1);
   folder.write("clip/groundtruth.txt", "2,5,6,7\n20,5,6,7\n");
-  CHECK_THAT(track(folder, {}, "new/out.txt", "new/drawn"), ContainsSubstring("lost in 1 of 2 frames"));
+  CHECK_THAT(track(folder, {}, "new/out.txt", "new/drawn"), ContainsSubstring("lost in 1 of 2 frames: 2\n"));
   CHECK(examples::readImage(folder / "new/drawn/000001.png").pixel(5, 4)[1] == 255);
   const Image second = examples::readImage(folder / "new/drawn/000002.png");
   CHECK(second.pixel(5, 4)[2] == 255);

@@ -1,4 +1,5 @@
-// The tracker on generated clips: on the host if FFTW is installed, and on the GPU for the tests tagged [gpu].
+// The tracker on generated clips: on the host, and on the GPU for the tests tagged [gpu].
+#include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <cmath>
@@ -16,8 +17,34 @@ using kcf::cli::GeneratedClip;
 
 namespace {
 
-/// A quarter of the default's work, for the checks that need no accuracy.
-constexpr kcf::Settings quick{.cells = 16, .scales = 3};
+/// Less than half of the default's work, for the checks that need no accuracy.
+constexpr kcf::Settings quick{.cells = 16, .scales = 5, .angles = 1, .aspects = 1};
+
+/// Small frames keep the sanitizers quick.
+ClipOptions small(ClipOptions options) {
+  options.rows = 180;
+  options.cols = 240;
+  options.width = 36;
+  options.height = 28;
+  return options;
+}
+
+/// Copies a part of another picture over a frame.
+void cover(examples::Image& frame, const examples::Image& picture, gpuprim::Rect part) {
+  for (int y = part.y; y < part.y + part.height; ++y) {
+    std::copy_n(picture.pixel(y, part.x), 3 * part.width, frame.pixel(y, part.x));
+  }
+}
+
+template <class Exec>
+constexpr bool has_plans =
+#if defined(KCF_WITH_CUFFT)
+    gpuprim::DeviceExecutor<Exec> ||
+#endif
+#if defined(KCF_WITH_FFTW)
+    gpuprim::HostExecutor<Exec> ||
+#endif
+    false;
 
 template <class Exec>
 struct Checks {
@@ -54,34 +81,90 @@ struct Checks {
     return score.auc();
   }
 
+  static kcf::Target step(Tracker& tracker, const examples::Image& frame) {
+    show(tracker, frame);
+    tracker.track();
+    return tracker.target(0);
+  }
+
+  /// A tracker with the default settings, after the first five frames.
+  static Tracker settledOn(const GeneratedClip& clip) {
+    Tracker tracker = startOn(clip.frame(0), 1, {});
+    tracker.add(clip.truth(0).box);
+    for (int i = 1; i < 5; ++i) CHECK(!step(tracker, clip.frame(i)).lost);
+    return tracker;
+  }
+
+  /// Shows a frame until the target is found, at most `patience` times.
+  static void checkFound(Tracker& tracker, const GeneratedClip& clip, int index, int patience) {
+    kcf::Target target = step(tracker, clip.frame(index));
+    for (int i = 1; i < patience && target.lost; ++i) target = step(tracker, clip.frame(index));
+    CHECK(!target.lost);
+    CHECK(kcf::cli::overlap(target.box, clip.truth(index).box) > 0.75);
+  }
+
   static void followsMotionAndSize() {
-    CHECK(aucOf({.frames = 30}, {}) > 0.8);
-    CHECK(aucOf({.frames = 30, .seed = 2, .grey = true}, quick) > 0.75);
+    CHECK(aucOf(small({.frames = 25}), {}) > 0.85);
+    CHECK(aucOf({.frames = 20, .seed = 2, .grey = true}, quick) > 0.75);
     kcf::Settings other = quick;
-    other.kernel = kcf::Kernel::linear;
+    other.kernel = kcf::Kernel::gaussian;
     other.features = kcf::Features::hog;
-    other.cells = 17;
-    CHECK(aucOf({.frames = 30, .seed = 3}, other) > 0.75);
+    CHECK(aucOf({.frames = 20, .seed = 3}, other) > 0.75);
   }
 
-  static void followsRotation() {
-    const GeneratedClip clip({.frames = 30, .zoom = 1, .turn = 30});
-    const kcf::Target last = follow(clip, {.cells = 24, .scales = 1, .angles = 3}).back();
-    CHECK(std::abs(last.angle - clip.truth(29).angle) < 5);
-    CHECK(kcf::cli::centreError(last.box, clip.truth(29).box) < 2);
-  }
-
-  static void waitsWhileLost() {
-    const GeneratedClip clip({.frames = 30, .speed = 1, .zoom = 1, .hiddenFrom = 8, .hiddenUntil = 24});
+  static void takesOtherSizesThroughPlans() {
     kcf::Settings settings = quick;
-    settings.lostBelow = 0.4F;
-    const auto path = follow(clip, settings);
-    CHECK(!path[7].lost);
-    CHECK(path[8].lost);
-    // Had it learnt the background meanwhile, its confidence would have grown.
-    CHECK(path[23].confidence == path[9].confidence);
-    CHECK(!path[29].lost);
-    CHECK(kcf::cli::overlap(path[29].box, clip.truth(29).box) > 0.8);
+    settings.cells = 17;
+    if constexpr (has_plans<Exec>) {
+      CHECK(aucOf({.frames = 15, .seed = 3}, settings) > 0.75);
+    } else {
+      CHECK_THROWS_WITH(Tracker(90, 120, 1, settings, Exec{}), ContainsSubstring("8, 16, 32 or 64 without"));
+    }
+  }
+
+  static void followsRotationAndAspect() {
+    const GeneratedClip clip(small({.frames = 25, .zoom = 1, .turn = 45, .stretch = 1.25F}));
+    const kcf::Target last = follow(clip, {}).back();
+    const kcf::Target truth = clip.truth(24);
+    CHECK(std::abs(last.angle - truth.angle) < 5);
+    CHECK(kcf::cli::centreError(last.box, truth.box) < 2);
+    CHECK(kcf::cli::overlap(last.box, truth.box) > 0.85);
+  }
+
+  static void followsLongSteps() {
+    const GeneratedClip clip(small({.speed = 36, .zoom = 1, .leaves = true}));
+    Tracker tracker = startOn(clip.frame(0), 1, {});
+    tracker.add(clip.truth(0).box);
+    for (const int index : {1, 2, 1, 0, -1}) checkFound(tracker, clip, index, 1);
+    checkFound(tracker, clip, 1, 2);  // twice its width, which is out of its window
+  }
+
+  static void waitsWhileHidden() {
+    const GeneratedClip clip(small({.speed = 3, .zoom = 1, .leaves = true}));
+    // Another target's texture, over all of this one's way.
+    const examples::Image occluder =
+        GeneratedClip({.rows = 180, .cols = 240, .seed = 7, .width = 200, .height = 90}).frame(0);
+    Tracker tracker = settledOn(clip);
+    const Box seen = tracker.target(0).box;
+    std::vector<float> confidences;
+    for (int i = 5; i < 11; ++i) {
+      examples::Image frame = clip.frame(i);
+      cover(frame, occluder, {100, 60, 90, 60});
+      const kcf::Target target = step(tracker, frame);
+      CHECK(target.lost);
+      CHECK(kcf::cli::overlap(target.box, seen) > 0.999);
+      confidences.push_back(target.confidence);
+    }
+    CHECK(confidences[1] == confidences[2]);  // Had it learnt the occluder, that would have grown.
+    checkFound(tracker, clip, 30, 4);
+  }
+
+  static void survivesACut() {
+    const GeneratedClip clip(small({.speed = 3, .zoom = 1, .leaves = true}));
+    const GeneratedClip other(small({.seed = 5, .targets = 9}));
+    Tracker tracker = settledOn(clip);
+    for (int i = 0; i < 7; ++i) CHECK(step(tracker, other.frame(i)).lost);
+    checkFound(tracker, clip, -30, 6);  // on the far side of the frame
   }
 
   static void keepsTargetsApart() {
@@ -103,15 +186,17 @@ struct Checks {
     CHECK(kcf::cli::centreError(tracker.target(first).box, follow(clip, quick).back().box) < 0.01);
   }
 
+  /// Creeping is steady, so on the host a part of the 1,000 frames gets its part of the half pixel.
   static void holdsStill() {
-    const examples::Image frame = GeneratedClip({.grey = true}).frame(0);
+    constexpr int frames = gpuprim::DeviceExecutor<Exec> ? 1000 : 20;
+    const examples::Image frame = GeneratedClip(small({.grey = true})).frame(0);
     const Box box{64.68F, 41.68F, 32.64F, 32.64F};
     Tracker tracker = startOn(frame, 1, {});
     const int id = tracker.add(box);
-    for (int i = 0; i < 10; ++i) tracker.track();
-    const Box last = tracker.target(id).box;
+    for (int i = 0; i < frames; ++i) tracker.track();
+    const Box last = tracker.target(id).uprightBox();
     for (const float error : {last.x - box.x, last.y - box.y, last.width - box.width, last.height - box.height}) {
-      CHECK(std::abs(error) < 0.5);
+      CHECK(std::abs(error) < 0.5 * frames / 1000);
     }
   }
 
@@ -125,7 +210,7 @@ struct Checks {
 
     const std::vector<Box> awkward{{50, 40, 1, 1}, {10, 40, 100, 1.5F}, {-150, -100, 400, 300}, {119.5F, 10, 20, 20}};
     for (const examples::Image& frame : {clip.frame(0), examples::Image(90, 120, 3)}) {
-      Tracker tracker = startOn(frame, 4, {.cells = 8, .scales = 3});
+      Tracker tracker = startOn(frame, 4, {.cells = 8, .scales = 3, .angles = 3, .aspects = 3});
       for (const Box& box : awkward) tracker.add(box);
       for (int i = 0; i < 3; ++i) tracker.track();
       for (int id = 0; id < 4; ++id) CHECK(finite(tracker.target(id)));
@@ -149,8 +234,11 @@ struct Checks {
 
   static void all() {
     SECTION("it follows motion and size") { followsMotionAndSize(); }
-    SECTION("it follows rotation") { followsRotation(); }
-    SECTION("a lost target learns nothing, and is found again") { waitsWhileLost(); }
+    SECTION("other counts of cells go through plans") { takesOtherSizesThroughPlans(); }
+    SECTION("it follows rotation and aspect") { followsRotationAndAspect(); }
+    SECTION("it follows steps as long as the target") { followsLongSteps(); }
+    SECTION("a hidden target is lost, learns nothing, and is found where it comes out") { waitsWhileHidden(); }
+    SECTION("a target is lost in another scene, and found when its own returns") { survivesACut(); }
     SECTION("targets come and go without disturbing each other") { keepsTargetsApart(); }
     SECTION("a still target with a fractional box stays put") { holdsStill(); }
     SECTION("tiny, thin, huge and leaving targets, and flat frames, give finite boxes") { staysFinite(); }
@@ -160,13 +248,7 @@ struct Checks {
 
 }  // namespace
 
-TEST_CASE("the tracker on the host", "[tracker]") {
-#if defined(KCF_WITH_FFTW)
-  Checks<gpuprim::Host>::all();
-#else
-  SKIP("FFTW is not installed");
-#endif
-}
+TEST_CASE("the tracker on the host", "[tracker]") { Checks<gpuprim::Host>::all(); }
 
 #if defined(KCF_WITH_CUDA)
 // Tagged as a program, like all that must not run without a GPU.

@@ -128,8 +128,9 @@ Target GeneratedClip::truth(int index, int target) const {
     y += sway(time, options_.speed, cellHeight / 2 - reach, sprite.phaseY);
   }
 
-  const float width = options_.width * scale;
-  const float height = options_.height * scale;
+  const float stretch = std::pow(options_.stretch, swing);
+  const float width = options_.width * scale * stretch;
+  const float height = options_.height * scale / stretch;
   const Box box{x - width / 2, y - height / 2, width, height};
   const bool lost = hidden(index) || box.x >= static_cast<float>(options_.cols) || box.x + width <= 0;
   return {box, options_.turn * swing, lost ? 0.F : 1.F, lost};

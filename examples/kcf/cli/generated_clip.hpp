@@ -23,6 +23,8 @@ struct ClipOptions {
   float zoom = 1.25F;
   /// Likewise it turns this many degrees clockwise, then as far the other way.
   float turn = 0;
+  /// Likewise its width grows by this factor while its height shrinks by as much, and then the reverse.
+  float stretch = 1;
   /// Makes the three channels equal.
   bool grey = false;
   /// The frames in [hiddenFrom, hiddenUntil) show the background alone. Targets wait where they were meanwhile.

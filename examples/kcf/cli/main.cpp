@@ -69,8 +69,9 @@ void addOptions(CLI::App& app, Arguments& arguments) {
   };
   Settings& settings = arguments.settings;
   addCount("--cells", settings.cells, "The side of the template, in cells of 4 pixels");
-  addCount("--scales", settings.scales, "How many sizes to try in each frame; odd");
-  addCount("--angles", settings.angles, "How many angles to try in each frame; odd");
+  addCount("--scales", settings.scales, "How many sizes to compare in each frame; odd, and 1 keeps the size");
+  addCount("--angles", settings.angles, "How many angles to compare; odd, and 1 keeps the box upright");
+  addCount("--aspects", settings.aspects, "How many ratios of width to height to compare; odd, and 1 keeps the ratio");
   addChoice(app, "--kernel", settings.kernel, {{"gaussian", Kernel::gaussian}, {"linear", Kernel::linear}},
             "How windows are compared");
   addChoice(app, "--features", settings.features, {{"hog", Features::hog}, {"hog+color", Features::hog_and_color}},
@@ -104,6 +105,6 @@ void run(const Arguments& arguments) {
 int main(int argc, char** argv) {
   kcf::cli::Arguments arguments;
   return examples::runMain(
-      argc, argv, "Follows targets through a video with a kernelized correlation filter.",
+      argc, argv, "Follows targets through a video with a correlation filter.",
       [&](CLI::App& app) { kcf::cli::addOptions(app, arguments); }, [&] { kcf::cli::run(arguments); });
 }

@@ -70,7 +70,7 @@ Outputs::Outputs(const Sequence& sequence, const OutputOptions& options)
 
 void Outputs::add(examples::Image frame, const std::vector<Target>& targets) {
   for (std::size_t i = 0; i < targets.size(); ++i) {
-    if (!(files_[i] << formatBox(shifted(targets[i].box, sequence_.origin)) << std::endl)) {
+    if (!(files_[i] << formatBox(shifted(targets[i].uprightBox(), sequence_.origin)) << std::endl)) {
       throw writeFailure(paths_[i]);
     }
   }

@@ -16,8 +16,14 @@ void reportTarget(std::ostream& out, const std::string& label, const TargetResul
     out << label << "precision " << target.score.precision() << ", success AUC " << target.score.auc() << ", over "
         << target.score.frames() << " frames with truth\n";
   }
-  if (target.lostFrames > 0) {
-    out << label << "lost in " << target.lostFrames << " of " << frames << " frames\n";
+  if (!target.lost.empty()) {
+    std::size_t count = 0;
+    std::string ranges;
+    for (const auto [first, last] : target.lost) {
+      ranges += (count > 0 ? ", " : "") + std::to_string(first) + (last > first ? "-" + std::to_string(last) : "");
+      count += last - first + 1;
+    }
+    out << label << "lost in " << count << " of " << frames << " frames: " << ranges << '\n';
   }
   out << label << "wrote " << target.file.string() << '\n';
 }

@@ -43,9 +43,12 @@ std::vector<int> addTargets(AnyTracker& tracker, const Sequence& sequence, const
 void record(RunResult& result, const Sequence& sequence, const std::vector<Target>& targets) {
   for (std::size_t i = 0; i < targets.size(); ++i) {
     if (const std::optional<Box> truth = sequence.targets[i].truthAt(result.frames)) {
-      result.targets[i].score.add(targets[i].box, *truth);
+      result.targets[i].score.add(targets[i].uprightBox(), *truth);
     }
-    result.targets[i].lostFrames += targets[i].lost ? 1U : 0U;
+    if (!targets[i].lost) continue;
+    std::vector<FrameRange>& lost = result.targets[i].lost;
+    if (lost.empty() || lost.back().last < result.frames) lost.push_back({result.frames + 1, 0});
+    lost.back().last = result.frames + 1;
   }
   ++result.frames;
 }

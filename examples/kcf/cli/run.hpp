@@ -13,10 +13,16 @@ namespace kcf::cli {
 
 using Milliseconds = std::chrono::duration<double, std::milli>;
 
+/// Frames count from 1, as the drawn ones do.
+struct FrameRange {
+  std::size_t first;
+  std::size_t last;
+};
+
 struct TargetResult {
   std::filesystem::path file;
   Score score{};
-  std::size_t lostFrames = 0;
+  std::vector<FrameRange> lost{};
 };
 
 struct RunResult {

@@ -45,19 +45,15 @@ TrackerFactory factoryFor(const Settings& settings) {
 
 }  // namespace
 
-TrackerFactory trackerFactory(examples::Device device, [[maybe_unused]] const Settings& settings) {
+TrackerFactory trackerFactory(examples::Device device, const Settings& settings) {
   if (device == examples::Device::cuda) {
 #ifdef KCF_WITH_CUDA
     return factoryFor<gpuprim::Device>(settings);
 #else
-    throw std::runtime_error("tracking on the GPU needs nvcc and cuFFT; install the CUDA toolkit and build again");
+    throw std::runtime_error("tracking on the GPU needs nvcc; install the CUDA toolkit and build again");
 #endif
   }
-#ifdef KCF_WITH_FFTW
   return factoryFor<gpuprim::Host>(settings);
-#else
-  throw std::runtime_error("tracking without a GPU needs FFTW; install it (libfftw3-dev) and build again");
-#endif
 }
 
 }  // namespace kcf::cli
