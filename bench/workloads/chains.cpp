@@ -2,6 +2,7 @@
 #include <nppi_filtering_functions.h>
 #include <nppi_morphological_operations.h>
 
+#include <cmath>
 #include <gpuprim/ptr2d/math.hpp>
 
 #include "harness/npp.hpp"
@@ -49,9 +50,10 @@ Workload harris(const char* id, std::vector<Peer> peers) {
 }
 
 void nppHarris(const Slot& slot) {
+  const auto scale = static_cast<float>(std::pow(12 * 255, -4));  // OpenCV's, as the recipe has it
   checkNpp(nppiFilterHarrisCornersBorder_8u32f_C1R_Ctx(
       slot.input<uchar>().data, cols, npp_size, {0, 0}, slot.output<float>().data, cols * sizeof(float), npp_size,
-      NPP_FILTER_SOBEL, NPP_MASK_SIZE_3_X_3, NPP_MASK_SIZE_3_X_3, recipes::Harris{}.k, 1, NPP_BORDER_REPLICATE,
+      NPP_FILTER_SOBEL, NPP_MASK_SIZE_3_X_3, NPP_MASK_SIZE_3_X_3, recipes::Harris{}.k, scale, NPP_BORDER_REPLICATE,
       reinterpret_cast<Npp8u*>(slot.scratch), nppContext(slot)));
 }
 

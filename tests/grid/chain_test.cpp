@@ -54,9 +54,9 @@ Values combined(Values a, const Values& b, const std::function<double(double, do
 std::size_t check(const std::function<void(const Bytes&, const Floats&, const Exec&)>& call,
                   const std::function<Values(const Values&)>& expected) {
   // From less than any window to several strips each way, with their sides between two lanes and not.
-  const Rect sizes[] = {{0, 0, 1, 1},  {0, 0, 1, 7},    {0, 0, 9, 1},   {0, 0, 2, 2},   {0, 0, 3, 4},
-                        {0, 0, 4, 30}, {0, 0, 8, 31},   {0, 0, 16, 29}, {0, 0, 121, 3}, {0, 0, 113, 33},
-                        {0, 0, 98, 5}, {0, 0, 256, 37}, {0, 0, 243, 30}};
+  const Rect sizes[] = {{0, 0, 1, 1},  {0, 0, 1, 7},    {0, 0, 9, 1},    {0, 0, 2, 2},   {0, 0, 3, 4},
+                        {0, 0, 4, 30}, {0, 0, 8, 31},   {0, 0, 16, 29},  {0, 0, 121, 3}, {0, 0, 113, 33},
+                        {0, 0, 98, 5}, {0, 0, 256, 37}, {0, 0, 243, 30}, {0, 0, 493, 13}};
   Random random(7);
   for (const Rect size : sizes) {
     const int rows = size.height;

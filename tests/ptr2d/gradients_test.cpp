@@ -1,10 +1,12 @@
 // Lazy derivatives, directions, and splitting and merging channels.
+#include <algorithm>
 #include <cmath>
 #include <gpuprim/functional/polar.hpp>
 #include <gpuprim/grid/copy.hpp>
 #include <gpuprim/ptr2d/border.hpp>
 #include <gpuprim/ptr2d/channels.hpp>
 #include <gpuprim/ptr2d/derivative.hpp>
+#include <gpuprim/ptr2d/math.hpp>
 #include <numbers>
 
 #include "support/image.hpp"
@@ -54,6 +56,28 @@ TEST_CASE("lazy derivatives match the reference") {
   }
   const Image<float> image(Values(3, 3));
   CHECK_REFUSED("overlaps src", gridCopy(laplacianPtr(brdWrap(image.view())), image.view(), exec));
+}
+
+TEST_CASE("hypot neither overflows nor underflows") {
+  const Image<float> x(Values{{0, -3, 0x3p125, 0x3p-149, 0x1p-100, 0x1p100, NAN, -INFINITY, 0, 20}});
+  const Image<float> y(Values{{0, 4, 0x4p125, 0x4p-149, 0, 1, 1, NAN, NAN, -21}});
+  const Image<float> dst(1, 10);
+  gridCopy(hypot(x.view(), y.view()), dst.view(), executor());
+  CHECK_VALUES(dst.read(), {{0, 5, 0x5p125, 0x5p-149, 0x1p-100, 0x1p100, NAN, INFINITY, NAN, 29}});
+}
+
+TEST_CASE("the magnitude of a gradient of bytes is rounded correctly") {
+  Random random(28);
+  Values values = randomValues<uchar>(random, 20, 496);
+  std::fill_n(values.data.begin(), 3 * values.cols, 9);
+  const Image<uchar> image(values);
+  const Image<float> dst(values.rows, values.cols);
+  const auto src = brdReplicate(image.view());
+  gridCopy(hypot(derivXPtr(src), derivYPtr(src)), dst.view(), executor());
+  Values expected = correlate(values, rowKernel({-1, 0, 1}, 1), Border::replicate);
+  const Values down = correlate(values, columnKernel({-1, 0, 1}, 1), Border::replicate);
+  for (std::size_t i = 0; i < down.data.size(); ++i) expected.data[i] = std::hypot(expected.data[i], down.data[i]);
+  CHECK_VALUES(dst.read(), expected, {0, 0x1p-24});
 }
 
 TEST_CASE("orientation bins are those of the exact angle") {

@@ -81,8 +81,16 @@ struct Asinh : detail::RealFunction<Asinh> { GPUPRIM_HD static auto of(auto x) {
 struct Acosh : detail::RealFunction<Acosh> { GPUPRIM_HD static auto of(auto x) { return std::acosh(x); } };
 struct Atanh : detail::RealFunction<Atanh> { GPUPRIM_HD static auto of(auto x) { return std::atanh(x); } };
 struct Pow : detail::RealFunction<Pow, 2> { GPUPRIM_HD static auto of(auto x, auto y) { return std::pow(x, y); } };
-struct Hypot : detail::RealFunction<Hypot, 2> { GPUPRIM_HD static auto of(auto x, auto y) { return detail::hypotenuse(x, y); } };
 struct Atan2 : detail::RealFunction<Atan2, 2> { GPUPRIM_HD static auto of(auto y, auto x) { return std::atan2(y, x); } };
 // clang-format on
+
+struct Hypot : detail::RealFunction<Hypot, 2> {
+  GPUPRIM_HD static auto of(auto x, auto y) { return detail::hypotenuse(x, y); }
+
+  GPUPRIM_HD static float atDepth(const detail::Operand<float, detail::SmallIntegers>& x,
+                                  const detail::Operand<float, detail::SmallIntegers>& y) {
+    return detail::hypotenuseNearOne(x.value, y.value);
+  }
+};
 
 }  // namespace gpuprim

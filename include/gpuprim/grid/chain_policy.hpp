@@ -6,7 +6,7 @@
 
 namespace gpuprim {
 
-/// A warp walks down about `tile_rows` rows. Each thread has `cols_per_thread` columns, and loads `loads_per_thread`
+/// A warp walks down up to `tile_rows` rows. Each thread has `cols_per_thread` columns, and loads `loads_per_thread`
 /// rows at a time. A chain that would run out of registers takes fewer of either.
 template <int TileRows, int ColsPerThread, int LoadsPerThread>
 struct ChainPolicy {
@@ -24,8 +24,12 @@ struct ChainPolicy {
 struct DefaultChainPolicy {};
 GPUPRIM_POLICY_FAMILY(ChainPolicy, DefaultChainPolicy, tile_rows, cols_per_thread, loads_per_thread);
 
+/// Where memory bounds a chain, short strips keep it busiest. Where arithmetic does, tall ones repeat least.
 template <int Bytes, int Radius>
-struct ChainTuning : ChainPolicy<30, (Bytes == 1 && Radius <= 1 ? 8 : 4), 6> {};
+struct ChainTuning : ChainPolicy<(Bytes >= 4 && Radius <= 1 ? 12 : 64), (Bytes == 1 && Radius <= 1 ? 8 : 4),
+                                 (Bytes == 1 && Radius <= 1 ? 4
+                                  : Bytes < 4               ? 5
+                                                            : 6)> {};
 
 namespace detail {
 

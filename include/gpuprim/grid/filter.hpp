@@ -62,7 +62,8 @@ template <
                                          detail::static_taps_of_both<RowForm, ColumnForm>, RowForm, ColumnForm>())>
 void gridSeparableFilter(const Src& src, Dst&& dst, const RowForm& rowTaps, const ColumnForm& columnTaps,
                          const Exec& executor) {
-  if constexpr (detail::RunsAsChain<Policy, DefaultFilterPolicy, Src>) {
+  if constexpr (detail::RunsAsChain<Policy, DefaultFilterPolicy, Src> ||
+                detail::FasterAsChain<Policy, Src, Dst, detail::static_taps_of_both<RowForm, ColumnForm>>) {
     constexpr const char* function = "gridSeparableFilter";
     detail::storeChain<Policy>(function, detail::separablePtr<Resolved>(function, src, rowTaps, columnTaps),
                                detail::viewOf(dst), detail::canonical(executor));

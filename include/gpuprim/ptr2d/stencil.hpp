@@ -66,7 +66,8 @@ struct StencilPtr : detail::Gathering<StencilPtr<Src, Stage>, Src> {
     requires Source<Src>
   {
     if constexpr (detail::Unrolled<Stage>) {
-      return resultsAt<1>(this->inner, y, x, [&](int row) { return detail::gather<1>(this->inner, row, x); })[0];
+      return stage.at(keptRows<1>(y, x, [&](int row) { return detail::Array<Input, 1>{{inputAt(row, x)}}; }), 0,
+                      {y, x});
     } else {
       return stage.valueAt(this->inner, y, x);
     }
@@ -82,7 +83,9 @@ struct StencilPtr : detail::Gathering<StencilPtr<Src, Stage>, Src> {
     requires(Source<Src> && detail::Unrolled<Stage>)
   {
     if (y < Stage::radius_y || y >= this->rows - Stage::radius_y) return detail::gather<N>(*this, y, x);
-    return resultsAt<N>(this->inner, y, x, [&](int row) { return detail::loadPacket<N, A>(this->inner, row, x); });
+    const auto kept = keptRows<N>(
+        y, x, [&](int row) { return detail::castPacket<Input>(detail::loadPacket<N, A>(this->inner, row, x)); });
+    return detail::makePacket<N>([&](int i) { return stage.at(kept, i, {y, x + i}); });
   }
 
   template <Readable Item>
@@ -101,23 +104,25 @@ struct StencilPtr : detail::Gathering<StencilPtr<Src, Stage>, Src> {
   }
 
  private:
-  /// `runAt(row)` gives the N inputs over or under the results.
-  template <int N, Source In, class RunAt>
-  GPUPRIM_HD Packet<Value, N> resultsAt(const In& src, int y, int x, const RunAt& runAt) const {
-    using Input = typename Stage::Input;
+  using Input = typename Stage::Input;
+
+  GPUPRIM_HD Input inputAt(int y, int x) const { return saturate_cast<Input>(detail::load(this->inner, y, x)); }
+
+  /// The window of N results. `runAt(row)` gives the N inputs over or under them.
+  template <int N, class RunAt>
+  GPUPRIM_HD auto keptRows(int y, int x, const RunAt& runAt) const {
     detail::Array<detail::KeptRow<Stage, N>, 2 * Stage::radius_y + 1> kept{};
     GPUPRIM_UNROLL
     for (int dy = -Stage::radius_y; dy <= Stage::radius_y; ++dy) {
-      const auto run = detail::castPacket<Input>(runAt(y + dy));
+      const auto run = runAt(y + dy);
       detail::InputLine<Stage, N> line{};
       GPUPRIM_UNROLL
       for (int i = -Stage::radius_x; i < N + Stage::radius_x; ++i) {
-        line[Stage::radius_x + i] =
-            detail::inRange(i, N) ? run[i] : saturate_cast<Input>(detail::load(src, y + dy, x + i));
+        line[Stage::radius_x + i] = detail::inRange(i, N) ? run[i] : inputAt(y + dy, x + i);
       }
       kept[Stage::radius_y + dy] = stage.template row<N>(line);
     }
-    return detail::makePacket<N>([&](int i) { return stage.at(kept, i, {y, x + i}); });
+    return kept;
   }
 };
 

@@ -79,11 +79,15 @@ GPUPRIM_HD void checkConvertible([[maybe_unused]] const Depth& depth) {
   }
 }
 
+/// A sink that knows the depth of its values already.
+template <class Dst>
+concept EndsDepth = decltype(Dst::operation)::ends_depth;
+
 /// The view through which a primitive stores Values of a depth.
 template <class Value, Images Dst, class Depth>
 GPUPRIM_HD decltype(auto) withDepth(Dst& dst, [[maybe_unused]] const Depth& depth) {
-  if constexpr (ConvertsColor<std::remove_const_t<Dst>>) checkConvertible(depth);
-  if constexpr (TakesDepth<ItemOf<Dst>> &&
+  if constexpr (ConvertsColor<std::remove_const_t<Dst>> && !EndsDepth<Dst>) checkConvertible(depth);
+  if constexpr (TakesDepth<ItemOf<Dst>> && !EndsDepth<Dst> &&
                 !std::same_as<decltype(depthFor<Value>(depth)), decltype(depthFor<Value>())>) {
     return pointwise("", AtDepth<Depth>{depth}, dst);
   } else {

@@ -64,21 +64,29 @@ GPUPRIM_HD float roughReciprocal(float value) {
 #endif
 }
 
+/// As std::hypot, if the larger number is 0 or lies between 2^-30 and 2^60.
+GPUPRIM_HD float hypotenuseNearOne(float x, float y) {
+#if defined(__CUDA_ARCH__)
+  const float square = std::fma(x, x, y * y);
+  float inverse;
+  asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(square + 0x1p-100F));
+  const float rough = square * inverse;
+  return std::fma(std::fma(-rough, rough, square), 0.5F * inverse, rough);
+#else
+  return std::hypot(x, y);
+#endif
+}
+
 /// As std::hypot, whose branches on the GPU keep neighbouring results from overlapping.
 template <std::floating_point Real>
 GPUPRIM_HD Real hypotenuse(Real x, Real y) {
 #if defined(__CUDA_ARCH__)
   if constexpr (std::same_as<Real, float>) {
-    // A power of two brings both near 1. The tiny addend keeps a root of 0 from dividing, and then underflows.
     const float larger = std::fmax(std::fabs(x), std::fabs(y));
     const unsigned exponent = __float_as_uint(larger) & 0x7E000000U;
     const float scale = __uint_as_float(0x7E800000U - exponent);
-    const float square = std::fma(x * scale, x * scale, std::fma(y * scale, y * scale, 0x1p-100F));
-    float inverse;
-    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(square));
-    const float rough = square * inverse;
-    const float root = std::fma(std::fma(-rough, rough, square), 0.5F * inverse, rough);
-    return std::isinf(larger) ? larger : root * __uint_as_float(exponent + 0x00800000U);
+    const float root = hypotenuseNearOne(x * scale, y * scale) * __uint_as_float(exponent + 0x00800000U);
+    return std::isinf(larger) ? larger : root;
   } else
 #endif
   {

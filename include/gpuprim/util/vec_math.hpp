@@ -16,7 +16,11 @@ GPUPRIM_HD constexpr auto combineChannels(const Op& op, const A& a, const B& b) 
   return mapChannels(
       [&](auto p, auto q) {
         using Common = decltype(arithmetic(p) + arithmetic(q));
-        return op(static_cast<Common>(arithmetic(p)), static_cast<Common>(arithmetic(q)));
+        if constexpr (std::same_as<Common, float>) {
+          return op(saturate_cast<float>(p), saturate_cast<float>(q));  // the GPU's faster conversion
+        } else {
+          return op(static_cast<Common>(arithmetic(p)), static_cast<Common>(arithmetic(q)));
+        }
       },
       a, b);
 }

@@ -25,6 +25,13 @@ struct Levels {
 /// The 0 or 1 of a comparison.
 struct Truth {};
 
+/// Floats that are whole numbers below 2^24, as a derivative of pixels is. Their squares need no care.
+struct SmallIntegers {};
+
+/// What is left of a depth once its values are blended, or joined by others.
+template <class Depth>
+using Lasting = std::conditional_t<std::same_as<Depth, SmallIntegers>, NoDepth, Depth>;
+
 /// What a colour conversion makes of floats: most channels end at 1.
 struct UnitRange {};
 
@@ -85,7 +92,7 @@ GPUPRIM_HD auto commonDepth([[maybe_unused]] const A& a, [[maybe_unused]] const 
 
 /// The depth after taps that sum to `gain`.
 template <class Depth>
-GPUPRIM_HD Depth filteredDepth([[maybe_unused]] const Depth& depth, [[maybe_unused]] double gain) {
+GPUPRIM_HD Lasting<Depth> filteredDepth([[maybe_unused]] const Depth& depth, [[maybe_unused]] double gain) {
   if constexpr (HasLevels<Depth>) {
     constexpr double slight = 1.0 / 64;
     const bool keepsLevels = std::fabs(gain - 1) < slight;

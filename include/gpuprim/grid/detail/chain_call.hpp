@@ -65,6 +65,7 @@ inline constexpr bool has_gap<Pointwise<Operation, Indices, Inputs...>> = (has_g
 /// The operation of a sink that puts what it gets into the gap of an expression, and stores the result.
 struct FillGap {
   static constexpr bool masks = true;
+  static constexpr bool ends_depth = true;
 
   template <class...>
   GPUPRIM_HD static constexpr bool writes() {
@@ -83,6 +84,15 @@ struct FillGap {
   GPUPRIM_HD static void write(const AtPacket<T, N, A>& at, const Packet<T, N>& values, const auto& /*depth*/,
                                const Source auto& rest, const Images auto& dst) {
     storePacket<A>(dst, at.y, at.x, filled<A>(rest, at, values));
+  }
+
+  /// Aligned packets below each other. No load waits for the store above it.
+  template <int Rows, Source Rest, Images Dst, class RowOf>
+  GPUPRIM_HD static void writeRows(const Zipped<Rest, Dst>& parts, int y, int x, const RowOf& rowOf) {
+    const auto results =
+        loadAll<Rows>([&](int r) { return filled<Aligned::yes>(fieldOf<0>(parts), {y + r, x}, rowOf(r)); });
+    GPUPRIM_UNROLL
+    for (int r = 0; r < Rows; ++r) storePacket(fieldOf<1>(parts), y + r, x, results[r]);
   }
 
  private:
@@ -108,33 +118,40 @@ struct FillGap {
   }
 };
 
-/// Whether an element-wise expression has an operand that is a stencil too large to march, with as many images.
-template <class P, bool Batched = Batch<P>>
-inline constexpr bool has_large_stencil = false;
-template <class Src, class Stage, bool Batched>
-inline constexpr bool has_large_stencil<StencilPtr<Src, Stage>, Batched> =
-    Batch<Src> == Batched && !Marchable<StencilPtr<PtrStepSz<ValueOf<Src>>, Stage>>;
-template <class Operation, class Indices, class... Inputs, bool Batched>
-inline constexpr bool has_large_stencil<Pointwise<Operation, Indices, Inputs...>, Batched> =
-    (has_large_stencil<Inputs, Batched> || ...);
+/// Picks a stencil that is too large to march, or reaches Radius rows, and that has as many images as an expression.
+template <bool Batched, int Radius = shortest_run + 1>
+struct Large {
+  template <class Src, class Stage>
+  static constexpr bool picks =
+      Batch<Src> == Batched && (Stage::radius_y >= Radius || !Marchable<StencilPtr<PtrStepSz<ValueOf<Src>>, Stage>>);
+};
 
-template <bool Batched, class... Inputs>
+/// Whether an element-wise expression has such an operand.
+template <class P, class Pick = Large<Batch<P>>>
+inline constexpr bool has_large_stencil = false;
+template <class Src, class Stage, class Pick>
+inline constexpr bool has_large_stencil<StencilPtr<Src, Stage>, Pick> = Pick::template picks<Src, Stage>;
+template <class Operation, class Indices, class... Inputs, class Pick>
+inline constexpr bool has_large_stencil<Pointwise<Operation, Indices, Inputs...>, Pick> =
+    (has_large_stencil<Inputs, Pick> || ...);
+
+template <class Pick, class... Inputs>
 constexpr std::size_t firstLargeOf(const Zipped<Inputs...>* /*inputs*/) {
-  constexpr bool large[] = {has_large_stencil<Inputs, Batched>...};
+  constexpr bool large[] = {has_large_stencil<Inputs, Pick>...};
   std::size_t index = 0;
   while (!large[index]) ++index;
   return index;
 }
 
-template <class P, bool Batched>
-inline constexpr std::size_t first_large = firstLargeOf<Batched>(static_cast<const decltype(P::inputs)*>(nullptr));
+template <class P, class Pick>
+inline constexpr std::size_t first_large = firstLargeOf<Pick>(static_cast<const decltype(P::inputs)*>(nullptr));
 
-template <bool Batched, Readable Src>
+template <class Pick, Readable Src>
 const auto& largeStencilOf(const Src& src) {
   if constexpr (is_stencil<Src>) {
     return src;
   } else {
-    return largeStencilOf<Batched>(fieldOf<first_large<Src, Batched>>(src.inputs));
+    return largeStencilOf<Pick>(fieldOf<first_large<Src, Pick>>(src.inputs));
   }
 }
 
@@ -175,13 +192,16 @@ struct ChainPlanner {
 
   template <Readable Src, Images Dst>
   void store(const Src& src, const Dst& dst) const {
-    if constexpr (has_large_stencil<Src>) {
-      const auto& large = largeStencilOf<Batch<Src>>(src);
+    // The largest window that can march does so only to save an image: alone, it is faster in shared memory.
+    constexpr bool alone = WalkerOf<Src>::stages == 1 && !Ragged<Src> && !ForChains<Policy>;
+    using Pick = Large<Batch<Src>, alone ? shortest_run : shortest_run + 1>;
+    if constexpr (has_large_stencil<Src, Pick>) {
+      const auto& large = largeStencilOf<Pick>(src);
       const auto input = settled<Stencils::shallow, true>(large.inner);
       if constexpr (is_stencil<Src>) {
         large.stage.runAlone(function, input, dst, executor);
       } else {
-        large.stage.runAlone(function, input, pointwise(function, FillGap{}, withGap<Batch<Src>>(src), dst), executor);
+        large.stage.runAlone(function, input, pointwise(function, FillGap{}, withGap<Pick>(src), dst), executor);
       }
     } else {
       const auto chain = marchable(src);
@@ -270,14 +290,14 @@ struct ChainPlanner {
     }
   }
 
-  template <bool Batched, Readable Src>
+  template <class Pick, Readable Src>
   auto withGap(const Src& src) const {
     if constexpr (is_stencil<Src>) {
       return StandIn<Gap<ValueOf<Src>>, DepthOf<Src>>({src.rows, src.cols}, depthOf(src));
     } else {
       return withInputs(src, [this](const auto& input, auto index) {
-        if constexpr (index.value == first_large<Src, Batched>) {
-          return withGap<Batched>(input);
+        if constexpr (index.value == first_large<Src, Pick>) {
+          return withGap<Pick>(input);
         } else {
           return settled<Stencils::shallow, false>(input);
         }

@@ -132,6 +132,8 @@ GPUPRIM_HD void storeSums(const Dst& dst, int y, int x, const ThreadSums<Sum, Ro
       Dst corner = dst;
       corner.data = &dst(y, x);
       storeRows(corner, 0, 0);
+    } else if constexpr (requires { dst.operation.template writeRows<Rows>(dst.inputs, y, x, rowOf); }) {
+      dst.operation.template writeRows<Rows>(dst.inputs, y, x, rowOf);
     } else {
       storeRows(dst, y, x);
     }

@@ -17,7 +17,7 @@ struct LinearStage : FixedWindow<Y::static_count / 2, X::static_count / 2> {
   double gain;
 
   template <class Depth>
-  GPUPRIM_HD Depth depthAfter(const Depth& depth) const {
+  GPUPRIM_HD Lasting<Depth> depthAfter(const Depth& depth) const {
     return filteredDepth(depth, gain);
   }
 
@@ -160,6 +160,19 @@ auto separablePtr(const char* function, Src&& src, const RowForm& rowTaps, const
   return StencilPtr<HeldSource<Src>, Stage>(sourceOf(GPUPRIM_FORWARD(src)),
                                             {{{}, across.gain() * down.gain()}, across, down});
 }
+
+template <class P>
+inline constexpr bool reads_memory = Pitched<ItemOf<P>>;
+template <class Operation, class Indices, class... Inputs>
+inline constexpr bool reads_memory<Pointwise<Operation, Indices, Inputs...>> = (reads_memory<Inputs> && ...);
+
+/// Short taps over a source that computes one channel from memory. Shared memory would take each value through
+/// registers first, where a marching warp has it already.
+template <class Policy, class Src, class Dst, int Taps>
+concept FasterAsChain =
+    std::same_as<Policy, DefaultFilterPolicy> && Taps > 0 && Taps <= 5 &&
+    LocalBorder<Src>&& is_pointwise<decltype(Src::inner)>&& reads_memory<decltype(Src::inner)>&& Scalar<ValueOf<Src>> &&
+    !Ragged<Src> && !Ragged<Dst>;
 
 /// The call of a row, column or 2D filter. Policy is as the user gave it.
 template <class Policy, class Resolved, std::floating_point Real, Readable Src, Images Dst, class Taps, Executor Exec>

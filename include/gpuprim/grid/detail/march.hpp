@@ -26,12 +26,19 @@ struct Strip {
   int firstColumn;
 };
 
-/// On even ground, all rows lie clear of the top and the bottom, and the image's sides lie between two lanes.
-enum class Ground { even, rough };
+/// What a strip's runs are. Each kind has a loop of its own, so that none pays for the cases of another.
+enum class Ground {
+  even,    // aligned packets; the image's sides lie between two lanes
+  skewed,  // unaligned packets, clear of the sides
+  rough,   // single values
+};
 
-/// Runs of N, of which Rows are loaded at a time, and how far the stencils behind a source reach.
-template <int N, int Rows, int Down = 0, int Across = 0>
+/// Runs of N, of which Rows are loaded at a time, and how far the stencils behind a source reach. Unless Bounce is 0,
+/// rows outside the image are mirrored as they are loaded: the first comes from that far inwards.
+template <Ground On, int N, int Rows, int Down = 0, int Across = 0, int Bounce = 0>
 struct Pace {
+  static constexpr Ground ground = On;
+  static constexpr int bounce = Bounce;
   static constexpr int length = N;
   static constexpr int rows = Rows;
   static constexpr int down = Down;
@@ -77,6 +84,7 @@ inline constexpr int registers_of<Array<T, N>> = N * registers_of<T>;
 template <class At, Source Src, bool Outside>
 struct Loader {
   static constexpr bool fits = stencils_of<Src> != Stencils::deep;
+  static constexpr int n = At::length;
   static constexpr int stages = 0;
   static constexpr int radius_y = 0;
   static constexpr int radius_x = 0;
@@ -86,35 +94,25 @@ struct Loader {
   PerLane<Array<Packet<ValueOf<Src>, At::length>, At::rows>> runs;
   PerLane<Packet<ValueOf<Src>, At::length>> current;
 
-  GPUPRIM_HD void load(const Strip& strip, const Src& src, int y) {
-    constexpr int n = At::length;
-    const int top = Outside ? strip.top - At::down : greater(strip.top - At::down, 0);
-    const int bottom = Outside ? strip.bottom + At::down : lesser(strip.bottom + At::down, int{src.rows});
-    const int left = Outside ? strip.left - At::across : greater(strip.left - At::across, 0);
-    const int right = Outside ? strip.right + At::across : lesser(strip.right + At::across, int{src.cols});
-    const auto rowOf = [&](int step) { return clamp(y + At::down + step, top, bottom - 1); };
-    strip.warp.lanes.template each<warp_size>([&](int lane) {
-      const int x = clamp(At::columnOf(strip, lane), alignDown(left, n), alignDown(right - 1, n));
-      const auto inPackets = [&](auto way) {
-        if (x > src.cols - n - way.margin || ((Outside || way.margin > 0) && x < way.margin)) return false;
-        runs[lane] = loadAll<At::rows>([&](int step) { return way.load(src, rowOf(step), x); });
-        return true;
-      };
-      const bool inside = !Outside || (rowOf(0) >= 0 && rowOf(At::rows - 1) < src.rows);
-      if (inside && tryPackets<n, Src>(packetsAligned<n>(src), inPackets)) return;
-      runs[lane] = loadAll<At::rows>([&](int step) {
-        return makePacket<n>([&](int i) { return detail::load(src, rowOf(step), clamp(x + i, left, right - 1)); });
-      });
-    });
+  GPUPRIM_HD static bool suits(const Strip& strip, const Src& src) {
+    const Rect read = readFor(strip, src);
+    constexpr int margin = At::ground == Ground::even ? 0 : unaligned_margin;
+    return (At::ground != Ground::even || packetsAligned<n>(src)) && read.y >= 0 && read.y + read.height <= src.rows &&
+           alignDown(read.x, n) >= margin && alignUp(read.x + read.width, n) <= src.cols - margin;
   }
 
-  template <Ground>
-  GPUPRIM_HD void advance(const Strip& strip, const Src& /*src*/, int /*y*/) {
+  GPUPRIM_HD void load(const Strip& strip, const Src& src, int y) {
+    strip.warp.lanes.template each<warp_size>(
+        [&](int lane) { runs[lane] = loadAll<At::rows>([&](int step) { return runAt(strip, src, y + step, lane); }); });
+  }
+
+  GPUPRIM_HD void advance(const Strip& strip, [[maybe_unused]] const Src& src, [[maybe_unused]] int y) {
     strip.warp.lanes.template each<warp_size>([&](int lane) {
       auto& queue = runs[lane];
       current[lane] = queue[0];
       GPUPRIM_UNROLL
       for (int step = 1; step < At::rows; ++step) queue[step - 1] = queue[step];
+      if constexpr (At::ground == Ground::even) queue[At::rows - 1] = runAt(strip, src, y + At::rows, lane);
     });
   }
 
@@ -126,10 +124,43 @@ struct Loader {
     for (int i = 0; i < At::length; ++i) values[i] = packet[i];
     return values;
   }
+
+ private:
+  /// What the strip's results need. Steps and lanes beyond it repeat its rim.
+  GPUPRIM_HD static Rect readFor(const Strip& strip, const Src& src) {
+    const int top = Outside ? strip.top - At::down : greater(strip.top - At::down, 0);
+    const int bottom = Outside ? strip.bottom + At::down : lesser(strip.bottom + At::down, int{src.rows});
+    const int left = Outside ? strip.left - At::across : greater(strip.left - At::across, 0);
+    const int right = Outside ? strip.right + At::across : lesser(strip.right + At::across, int{src.cols});
+    return {left, top, right - left, bottom - top};
+  }
+
+  GPUPRIM_HD static Packet<ValueOf<Src>, n> runAt(const Strip& strip, const Src& src, int y, int lane) {
+    const Rect read = readFor(strip, src);
+    const int row = rowOf(src, read, y);
+    const int x = At::columnOf(strip, lane);
+    const int last = read.x + read.width - 1;
+    if constexpr (At::ground == Ground::rough) {
+      return makePacket<n>([&](int i) { return detail::load(src, row, clamp(x + i, read.x, last)); });
+    } else {
+      constexpr Aligned aligned = At::ground == Ground::even ? Aligned::yes : Aligned::no;
+      return loadPacket<n, aligned>(src, row, clamp(x, alignDown(read.x, n), alignDown(last, n)));
+    }
+  }
+
+  GPUPRIM_HD static int rowOf([[maybe_unused]] const Src& src, Rect read, int y) {
+    int row = y + At::down;
+    if constexpr (At::bounce > 0) {
+      const int last = src.rows - 1;
+      row = greater(row, At::bounce - 2 - row);
+      row = last - greater(last - row, At::bounce - 2 - (last - row));
+    }
+    return clamp(row, read.y, read.y + read.height - 1);
+  }
 };
 
-/// `load` starts the loads of At::rows steps. In each step, `advance` moves all windows down a row, and `run` computes
-/// a lane's values from them.
+/// `load` starts the loads of At::rows steps; on even ground, later ones follow by themselves. In each step, `advance`
+/// moves all windows down a row, and `run` computes a lane's values from them.
 template <class At, Source Src>
 struct Walker : Loader<At, Src, false> {};
 
@@ -144,13 +175,16 @@ struct Walker<At, Pointwise<Operation, std::index_sequence<I...>, Inputs...>> : 
   static constexpr int kept_registers = (Walker<At, Inputs>::kept_registers + ...);
   static constexpr int loaded_registers = (Walker<At, Inputs>::loaded_registers + ...);
 
+  GPUPRIM_HD static bool suits(const Strip& strip, const Src& src) {
+    return (Walker<At, Inputs>::suits(strip, fieldOf<I>(src.inputs)) && ...);
+  }
+
   GPUPRIM_HD void load(const Strip& strip, const Src& src, int y) {
     (Field<I, Walker<At, Inputs>>::value.load(strip, fieldOf<I>(src.inputs), y), ...);
   }
 
-  template <Ground On>
   GPUPRIM_HD void advance(const Strip& strip, const Src& src, int y) {
-    (Field<I, Walker<At, Inputs>>::value.template advance<On>(strip, fieldOf<I>(src.inputs), y), ...);
+    (Field<I, Walker<At, Inputs>>::value.advance(strip, fieldOf<I>(src.inputs), y), ...);
   }
 
   template <class As>
@@ -170,15 +204,16 @@ inline constexpr bool is_mirror<BorderPtr<Src, Rule>> = requires { Rule::distanc
 template <class P>
 concept LocalBorder = is_mirror<P> || is_constant_border<P>;
 
+template <class P>
+struct RuleOf : std::type_identity<Replicate> {};
 template <class Src, class Rule>
-GPUPRIM_HD int distanceOf(const BorderPtr<Src, Rule>& /*border*/, int k) {
-  return Rule::distanceOf(k);
-}
+  requires is_mirror<BorderPtr<Src, Rule>>
+struct RuleOf<BorderPtr<Src, Rule>> : std::type_identity<Rule> {};
 
 /// Fills the places of `values` that lie outside the image, which has `size` of them from `first` on. All indices are
 /// constants, so the values stay in registers. Only windows whose place Radius lies inside come out right.
-template <int Radius, class Src, class Rule, class T, int Count>
-GPUPRIM_HD void mirror(const BorderPtr<Src, Rule>& /*border*/, Array<T, Count>& values, int first, int size) {
+template <class Rule, int Radius, class T, int Count>
+GPUPRIM_HD void mirror(Array<T, Count>& values, int first, int size) {
   GPUPRIM_UNROLL
   for (int k = 0; k < Radius; ++k) {
     const int distance = Rule::distanceOf(k);
@@ -214,7 +249,12 @@ struct Walker<At, StencilPtr<In, Stage>> {
   static constexpr int n = At::length;
   static constexpr int ry = Stage::radius_y;
   static constexpr int rx = Stage::radius_x;
-  using Ahead = Pace<n, At::rows, At::down + ry, At::across + rx>;
+  using Rule = typename RuleOf<In>::type;
+  static constexpr bool rough = At::ground == Ground::rough;
+  /// A first stage gets the rows of its border from the loads.
+  static constexpr bool loads_border = !rough && is_mirror<In> && stencils_of<In> == Stencils::none;
+  static constexpr int bounce = loads_border && !std::same_as<Rule, Replicate> ? Rule::distanceOf(0) : 0;
+  using Ahead = Pace<At::ground, n, At::rows, At::down + ry, At::across + rx, bounce>;
   using Feeder = typename BorderedWalker<Ahead, In>::type;
 
   static constexpr bool fits = Feeder::fits;
@@ -227,21 +267,22 @@ struct Walker<At, StencilPtr<In, Stage>> {
   Feeder feeder;
   PerLane<Array<Row, 2 * ry + 1>> windows;
 
+  GPUPRIM_HD static bool suits(const Strip& strip, const Src& src) { return Feeder::suits(strip, fed(src)); }
   GPUPRIM_HD void load(const Strip& strip, const Src& src, int y) { feeder.load(strip, fed(src), y); }
 
-  template <Ground On>
   GPUPRIM_HD void advance(const Strip& strip, const Src& src, int y) {
-    feeder.template advance<On>(strip, fed(src), y);
-    const bool inside = On == Ground::even || inRange(y + Ahead::down, src.rows);
-    bool needed = y >= strip.top - 2 * Ahead::down && (inside || !LocalBorder<In>);
+    feeder.advance(strip, fed(src), y);
+    const bool inside = loads_border || !LocalBorder<In> || inRange(y + Ahead::down, src.rows);
+    bool needed = inside && y >= strip.top - 2 * Ahead::down;
 #if defined(__CUDA_ARCH__)
-    needed |= On == Ground::even;  // a branch would cost more than the rows that it saves
+    needed |= !rough;  // a branch would cost more than the rows that it saves
 #endif
     PerLane<InputLine<Stage, n>> lines{};
     if (needed) lines = linesOf(strip, src, y);
     strip.warp.lanes.template each<warp_size>([&](int lane) {
-      if constexpr (LocalBorder<In> && On == Ground::even) {
-        extendAtSides(src, lines[lane], At::columnOf(strip, lane));
+      if constexpr (LocalBorder<In> && !rough) {
+        if constexpr (At::ground == Ground::even) extendAtSides(src, lines[lane], At::columnOf(strip, lane));
+        if (is_constant_border<In> && !inside) extend(src, lines[lane], 0, false);
       } else if constexpr (LocalBorder<In>) {
         if (!inside || nearSide(strip, src)) extend(src, lines[lane], At::columnOf(strip, lane), inside);
       }
@@ -249,9 +290,11 @@ struct Walker<At, StencilPtr<In, Stage>> {
       GPUPRIM_UNROLL
       for (int k = 0; k < 2 * ry; ++k) window[k] = window[k + 1];
       window[2 * ry] = src.stage.template row<n>(lines[lane]);
-      if constexpr (is_mirror<In> && ry > 0 && On == Ground::rough) {
+      if constexpr (is_mirror<In> && ry > 0 && !loads_border) {
         const int own = y + At::down;
-        if (own < ry || own >= src.rows - ry) mirror<ry>(src.inner, window, ry - own, src.rows);
+        if (own < ry || own >= src.rows - ry) [[unlikely]] {
+          mirror<Rule, ry>(window, ry - own, src.rows);
+        }
       }
     });
   }
@@ -259,7 +302,9 @@ struct Walker<At, StencilPtr<In, Stage>> {
   template <class As>
   GPUPRIM_HD Array<As, n> run(const Strip& strip, const Src& src, int y, int lane) const {
     return castRun<As>(At::run(strip, lane, src.cols, [&](int i) {
-      return src.stage.at(windows[lane], i, {y + At::down, clamp(At::columnOf(strip, lane) + i, 0, src.cols - 1)});
+      return src.stage.at(
+          windows[lane], i,
+          {clamp(y + At::down, 0, src.rows - 1), clamp(At::columnOf(strip, lane) + i, 0, src.cols - 1)});
     }));
   }
 
@@ -306,7 +351,7 @@ struct Walker<At, StencilPtr<In, Stage>> {
         if (!rowInside || !inRange(x - rx + i, src.cols)) line[i] = saturate_cast<Input>(src.inner.outside);
       }
     } else if constexpr (rx > 0) {
-      mirror<rx>(src.inner, line, rx - x, src.cols);
+      mirror<Rule, rx>(line, rx - x, src.cols);
     }
   }
 
@@ -316,7 +361,7 @@ struct Walker<At, StencilPtr<In, Stage>> {
       if constexpr (is_constant_border<In>) {
         return saturate_cast<Input>(src.inner.outside);
       } else {
-        return line[i + inwards * distanceOf(src.inner, k)];
+        return line[i + inwards * Rule::distanceOf(k)];
       }
     };
     GPUPRIM_UNROLL

@@ -27,7 +27,7 @@ struct Gathering : Adaptor<Src> {
     return self().over(itemAt(inner, index));
   }
 
-  GPUPRIM_HD static DepthOf<Src> pixelDepth() { return {}; }
+  GPUPRIM_HD static Lasting<DepthOf<Src>> pixelDepth() { return {}; }
 
   template <std::invocable<Footprint> Visit>
   GPUPRIM_HOST void footprints(Rect region, const Visit& visit) const {
