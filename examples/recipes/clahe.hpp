@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpuprim/grid/neighborhood.hpp>
+#include <gpuprim/ptr2d/function.hpp>
 #include <gpuprim/ptr2d/window.hpp>
 
 #include "level_body.hpp"
@@ -27,25 +28,33 @@ struct ClippedTable : LevelBody {
   }
 };
 
+/// The entries of a tile's table beside those of the next tiles right and down, so that one load serves a pixel.
+struct FourTables {
+  gpuprim::PtrStepSz<const gpuprim::uchar> levels;
+  int tiles;
+
+  GPUPRIM_HD uchar4 operator()(int /*item*/, int tile, int level) const {
+    const int right = tile % tiles < tiles - 1 ? 1 : 0;
+    const int below = tile + (tile / tiles < tiles - 1 ? tiles : 0);
+    return {levels(tile, level), levels(tile + right, level), levels(below, level), levels(below + right, level)};
+  }
+};
+
 struct BlendTables {
   static constexpr int radius_y = 0;
   static constexpr int radius_x = 0;
 
-  gpuprim::PtrStepSz<const gpuprim::uchar> levels;
+  gpuprim::PtrStepSz<const uchar4> corners;
   int tiles;
   float2 perPixel;
 
   GPUPRIM_HD float operator()(const gpuprim::Neighborhood<gpuprim::uchar, 0, 0>& at) const {
-    const auto blend = [&](float position, const auto& ofTile) {
-      const float inside = std::fmin(std::fmax(position - 0.5F, 0.F), static_cast<float>(tiles - 1));
-      const int first = static_cast<int>(inside);
-      const float before = ofTile(first);
-      return before + (inside - static_cast<float>(first)) * (ofTile(first < tiles - 1 ? first + 1 : first) - before);
-    };
-    return blend(static_cast<float>(at.y) * perPixel.y, [&](int row) {
-      return blend(static_cast<float>(at.x) * perPixel.x,
-                   [&](int column) { return gpuprim::saturate_cast<float>(levels(row * tiles + column, at(0, 0))); });
-    });
+    const float y = std::fmax(static_cast<float>(at.y) * perPixel.y - 0.5F, 0.F);
+    const float x = std::fmax(static_cast<float>(at.x) * perPixel.x - 0.5F, 0.F);
+    const auto blend = [](float position, float a, float b) { return a + (position - std::floor(position)) * (b - a); };
+    const uchar4 entries = corners(static_cast<int>(y) * tiles + static_cast<int>(x), at(0, 0));
+    const auto four = gpuprim::saturate_cast<float4>(entries);
+    return blend(y, blend(x, four.x, four.y), blend(x, four.z, four.w));
   }
 };
 
@@ -62,7 +71,10 @@ void clahe(const gpuprim::Source auto& gray, gpuprim::Images auto&& dst, double 
   const int limit = gp::saturate_cast<int>(clipLimit > 0 ? std::fmax(std::floor(clipLimit * area / 256), 1) : area);
   const auto padded = gp::windowPtr(gp::brdReflect101(gray), {0, 0, cols * tiles, rows * tiles});
   tables.fill(gp::splitTiles(padded, tiles, tiles), ClippedTable{{}, limit, 255 / static_cast<float>(area)}, executor);
-  const BlendTables blend{tables.levels, tiles, {1 / static_cast<float>(cols), 1 / static_cast<float>(rows)}};
+  // The counts have served, so their memory is free.
+  const gp::PtrStepSz corners(tiles * tiles, 256, reinterpret_cast<uchar4*>(tables.counts.data), tables.counts.step);
+  gp::gridCopy(gp::functionPtr(FourTables{tables.levels, tiles}, corners.rows, corners.cols), corners, executor);
+  const BlendTables blend{corners, tiles, {1 / static_cast<float>(cols), 1 / static_cast<float>(rows)}};
   gp::gridNeighborhood(gp::brdReplicate(gray), dst, blend, executor);
 }
 

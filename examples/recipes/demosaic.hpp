@@ -13,22 +13,20 @@ struct BilinearBayer {
   static constexpr int radius_y = 1;
   static constexpr int radius_x = 1;
 
+  /// Ints are packed into narrow channels faster than bytes are.
   template <std::unsigned_integral T>
-  GPUPRIM_HD gpuprim::MakeVec<T, 3> operator()(const gpuprim::Neighborhood<T, 1, 1>& at) const {
+  GPUPRIM_HD int3 operator()(const gpuprim::Neighborhood<T, 1, 1>& at) const {
     const bool redRow = (at.y & 1) == static_cast<int>(Pattern) / 2;
     const bool redColumn = (at.x & 1) == static_cast<int>(Pattern) % 2;
-    const auto mean = [](auto... values) {
-      constexpr int count = sizeof...(values);
-      return static_cast<T>((values + ... + (count / 2)) / count);
-    };
-    const T beside = mean(at(0, -1), at(0, 1));
-    const T upright = mean(at(-1, 0), at(1, 0));
-    const T cross = mean(at(0, -1), at(0, 1), at(-1, 0), at(1, 0));
-    const T diagonal = mean(at(-1, -1), at(-1, 1), at(1, -1), at(1, 1));
-    if (redRow && redColumn) return {diagonal, cross, at(0, 0)};
-    if (redRow) return {upright, at(0, 0), beside};
-    if (redColumn) return {beside, at(0, 0), upright};
-    return {at(0, 0), cross, diagonal};
+    const int own = at(0, 0);
+    const int beside = at(0, -1) + at(0, 1) + 1;
+    const int upright = at(-1, 0) + at(1, 0) + 1;
+    const int cross = beside + upright;
+    const int diagonal = at(-1, -1) + at(-1, 1) + at(1, -1) + at(1, 1) + 2;
+    if (redRow && redColumn) return {diagonal >> 2, cross >> 2, own};
+    if (redRow) return {upright >> 1, own, beside >> 1};
+    if (redColumn) return {beside >> 1, own, upright >> 1};
+    return {own, cross >> 2, diagonal >> 2};
   }
 };
 

@@ -64,7 +64,8 @@ Values sloped(Random& random, int rows, int cols) {
   Values values = randomValues<T>(random, rows, cols);
   for (int i = 0; i < std::ssize(values.data); ++i) {
     double& value = values.data[static_cast<std::size_t>(i)];
-    value = std::floor(value / 4) + i / values.channels % cols / 3 + i / values.channels / cols / 2;
+    const int slope = i / values.channels % cols / 3 + i / values.channels / cols / 2;
+    value = std::floor(value / 4) + slope;
   }
   return clampedTo<T>(values);
 }
@@ -131,13 +132,14 @@ void checkMorphology() {
     REQUIRE_VALUES(morphed<T, Kind, Dilates>(values, rect, random), pickedSeparably(values, rect, Kind, pick));
   });
   // Up to hundreds of rectangles, and several pieces.
-  for (const auto [height, width, oneIn] : {std::array{2, 3, 2}, {6, 9, 2}, {40, 30, 2}, {140, 150, 400}}) {
+  for (const auto [height, width, oneIn] :
+       {std::array{2, 3, 2}, {15, 8, 2}, {6, 19, 2}, {40, 30, 2}, {140, 150, 400}}) {
     CAPTURE(sizeof(T), height, width);
     std::vector<uchar> mask{1};
     while (std::ssize(mask) < height * width) mask.push_back(random.between(1, oneIn) == 1 ? 255 : 0);
     const auto element = maskElement(PtrStepSz(height, width, mask.data()),
                                      Anchor{random.between(0, height - 1), random.between(0, width - 1)});
-    const Values values = image(height < 10 ? 37 : 5, 40);
+    const Values values = image(height < 20 ? 37 : 5, height == 2 ? 280 : 40);
     REQUIRE_VALUES(morphed<T, Kind, Dilates>(values, element, random), picked(values, element, Kind, pick));
   }
 }
@@ -176,8 +178,7 @@ void checkMedian(std::initializer_list<int> sizes) {
 
 TEST_CASE("erosion and dilation take any rectangle, mask and anchor") {
   checkMorphology<uchar, Border::replicate, false>();
-  checkMorphology<short3, Border::constant, true>();
-  checkMorphology<__half, Border::wrap, false>();
+  checkMorphology<char3, Border::constant, true>();
   checkMorphology<float, Border::reflect101, true>();
 }
 
@@ -208,9 +209,8 @@ TEST_CASE("a huge or missing float leaves no trace outside its boxes") {
 }
 
 TEST_CASE("a median is exact at every size") {
-  checkMedian<uchar>({1, 3, 5, 7, 9, 31});
-  checkMedian<char3>({5, 9, max_median_size<char3>});
-  checkMedian<__half>({3, 7});
+  checkMedian<uchar3>({1, 3, 5, 7, 9, 15, 17, max_median_size<uchar3>});
+  checkMedian<float>({3, 7});
 }
 
 TEST_CASE("template sums are exact, with a template for each image") {
@@ -275,7 +275,8 @@ TEST_CASE("elements, morphology, box filters and medians are OpenCV's") {
   }
   const Values values = sloped<uchar>(random, 33, 50);
   CHECK_VALUES(blurred<uchar, uchar, Border::reflect101>(values, 8, 21, random), opencv::blur(values, 8, 8, 21), {1});
-  for (const int size : {5, 15}) CHECK_VALUES(medianOf<uchar>(values, size, random), opencv::median(values, 8, size));
+  const Values colors = sloped<uchar3>(random, 33, 50);
+  for (const int size : {5, 15}) CHECK_VALUES(medianOf<uchar3>(colors, size, random), opencv::median(colors, 8, size));
 }
 #endif
 
@@ -292,16 +293,17 @@ TEST_CASE("a box filter hands on the depth of its source") {
 TEST_CASE("windows refuse a bad size, an empty element and overlap") {
   const Image<uchar> src(4, 4);
   const Image<uchar> dst(4, 4);
-  const Image<__half> halves(4, 4);
+  const Image<uchar3> colors(4, 4);
+  const Image<float> floats(4, 4);
   const auto edged = brdReplicate(src.view());
   const uchar zeros[4]{};
   CHECK_REFUSED("from 1 to 4096", gridBoxFilter(brdReflect101(src.view()), dst.view(), 0, 3, exec));
   CHECK_REFUSED("from 1 to 4096", ellipseElement(3, max_window_side + 1));
   CHECK_REFUSED("anchor cannot be", rectElement(3, 3, Anchor{3, 0}));
   CHECK_REFUSED("element is empty", maskElement(PtrStepSz(2, 2, zeros)));
-  CHECK_REFUSED("must be odd", gridMedian(edged, dst.view(), 4, exec));
-  CHECK_REFUSED("from 1 to 63", gridMedian(edged, dst.view(), 65, exec));
-  CHECK_REFUSED("from 1 to 7", gridMedian(brdReplicate(halves.view()), halves.view(), 9, exec));
+  CHECK_REFUSED("must be odd", gridMedian(brdReplicate(colors.view()), colors.view(), 4, exec));
+  CHECK_REFUSED("from 1 to 63", gridMedian(brdReplicate(colors.view()), colors.view(), 65, exec));
+  CHECK_REFUSED("from 1 to 7", gridMedian(brdReplicate(floats.view()), floats.view(), 9, exec));
   CHECK_REFUSED("overlaps src", gridErode(edged, src.view(), crossElement(3, 3), exec));
   CHECK_VALUES(dst.read(), Values(4, 4, 1, 255));
 }

@@ -29,8 +29,10 @@ namespace {
 /// A dark and a bright part, each with noise.
 Values scene(int rows, int cols, int contrast = 1) {
   Values values = Random(static_cast<std::uint64_t>(cols)).values(rows, cols, 1, 0, 20 * contrast);
-  for (int i = 0; i < rows * cols; ++i)
-    values.at(i / cols, i % cols) += 10 + i % cols / 4 + (i / cols > i % cols ? 25 * contrast : 0);
+  for (int i = 0; i < rows * cols; ++i) {
+    const int level = 10 + i % cols / 4 + (i / cols > i % cols ? 25 * contrast : 0);
+    values.at(i / cols, i % cols) += level;
+  }
   return values;
 }
 
@@ -88,8 +90,13 @@ TEST_CASE("Otsu's threshold and equalisation are OpenCV's") {
 }
 
 TEST_CASE("CLAHE is OpenCV's, also where the tiles do not divide the image") {
-  for (const auto [rows, cols, tiles, limit] :
-       {std::array{64, 128, 4, 2}, {61, 96, 3, 40}, {30, 50, 8, 0}, {20, 33, 1, 3}}) {
+  struct Case {
+    int rows;
+    int cols;
+    int tiles;
+    int limit;
+  };
+  for (const auto [rows, cols, tiles, limit] : {Case{64, 128, 4, 2}, {61, 96, 3, 40}, {30, 50, 8, 0}, {20, 33, 1, 3}}) {
     CAPTURE(rows, cols, tiles, limit);
     const Image<int> counts(tiles * tiles, 256);
     const Image<uchar> levels(tiles * tiles, 256);

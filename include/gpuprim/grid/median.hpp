@@ -12,7 +12,8 @@ template <Pixel T>
 inline constexpr int max_median_size = sizeof(ChannelOf<T>) == 1 ? 63 : 7;
 
 template <class T>
-struct MedianTuning : NeighborhoodPolicy<(sizeof(T) <= 8 ? 128 : 32), 16, 4, 4> {};
+struct MedianTuning : std::conditional_t<sizeof(T) == 1, NeighborhoodPolicy<256, 16, 8, 4>,
+                                         NeighborhoodPolicy<(sizeof(T) <= 8 ? 128 : 32), 16, 4, 4>> {};
 
 namespace detail {
 
@@ -31,8 +32,13 @@ void median(const Src& src, const Dst& dst, int size, const Exec& executor) {
   if (size == 1) return copy<CopyPolicy<256, 2>>(function, src, dst, extentOf(src), executor);
   if (size == 3) return tiles(function, src, dst, SelectionTile<Policy, T, SelectMedian<3>>{}, executor);
   if (size == 5) return tiles(function, src, dst, SelectionTile<Policy, T, SelectMedian<5>>{}, executor);
-  if (size == 7) return tiles(function, src, dst, SelectionTile<Policy, T, SelectMedian<7>>{}, executor);
-  if constexpr (sizeof(ChannelOf<T>) == 1) tiles(function, src, dst, CountingMedianTile<T>{size}, executor);
+  // More columns would only repeat its long code.
+  using Narrow = NeighborhoodPolicy<lesser(Policy::tile_cols, 128), Policy::tile_rows, 4, Policy::rows_per_thread>;
+  if (size == 7) return tiles(function, src, dst, SelectionTile<Narrow, T, SelectMedian<7>>{}, executor);
+  if constexpr (sizeof(ChannelOf<T>) == 1) {
+    if (size * size < 256) return tiles(function, src, dst, CountingMedianTile<T, 8>{size}, executor);
+    tiles(function, src, dst, CountingMedianTile<T, 16>{size}, executor);
+  }
 }
 
 }  // namespace detail

@@ -37,13 +37,13 @@ struct DefaultNeighborhoodPolicy {};
 GPUPRIM_POLICY_FAMILY(NeighborhoodPolicy, DefaultNeighborhoodPolicy, tile_cols, tile_rows, cols_per_thread,
                       rows_per_thread);
 
-/// 32 x 8 threads, which make fewer results each as the window takes more registers.
+/// 32 x 8 threads, or half that for the least work. They make fewer results each as the window takes more registers.
 template <class T, int Radius>
 struct NeighborhoodTuning {
   static constexpr int cols_per_thread = detail::clamp(32 / int{sizeof(T)}, 1, sizeof(T) == 1 && Radius <= 2 ? 8 : 4);
   static constexpr int rows_per_thread = sizeof(T) <= 4 && Radius <= 2 ? 4 : 2;
   static constexpr int tile_cols = 32 * cols_per_thread;
-  static constexpr int tile_rows = 8 * rows_per_thread;
+  static constexpr int tile_rows = (sizeof(T) == 1 && Radius == 1 ? 4 : 8) * rows_per_thread;
 };
 
 namespace detail {

@@ -33,7 +33,7 @@ struct ResizeTuning {
 };
 
 template <class T, class Method>
-struct ResizeTuning<T, Antialiased<Method>> : ResizePolicy<128, (sizeof(detail::RealPixel<T>) <= 16 ? 4 : 2)> {};
+struct ResizeTuning<T, Antialiased<Method>> : ResizePolicy<128, (sizeof(T) == 1 ? 4 : 2)> {};
 
 namespace detail {
 

@@ -57,6 +57,20 @@ concept TileBody = requires(const Body& body) {
 
 namespace detail {
 
+/// For a body that stages its source itself: the tiles of a policy that cover `dst`, and the part of an image in one.
+/// That has no area if the image is a smaller one of a ragged batch.
+template <class Policy, Images Dst>
+TileGrid tilesOver(const Dst& dst, int tileCols = Policy::tile_cols) {
+  return {divideUp(int{dst.cols}, tileCols), divideUp(int{dst.rows}, int{Policy::tile_rows}), countOf(dst)};
+}
+
+template <class Policy, Images Dst>
+GPUPRIM_HD Rect tileOf(TileIndex block, const Dst& dst, int tileCols = Policy::tile_cols) {
+  const int x = block.x * tileCols;
+  const int y = block.y * Policy::tile_rows;
+  return {x, y, lesser(tileCols, dst.cols - x), lesser(int{Policy::tile_rows}, dst.rows - y)};
+}
+
 template <class Body>
 concept HasShared = requires { typename Body::Shared; };
 

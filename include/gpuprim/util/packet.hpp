@@ -178,12 +178,16 @@ GPUPRIM_HD float biasedByte(unsigned word, unsigned i) {
 }
 
 #if defined(__CUDA_ARCH__)
-/// Rounds, saturates and packs four floats in two instructions rather than eight.
-__device__ __forceinline__ unsigned packBytes(float a, float b, float c, float d) {
+/// Saturates and packs four values in two instructions rather than eight.
+__device__ __forceinline__ unsigned packBytes(int a, int b, int c, int d) {
   unsigned word;
-  asm("cvt.pack.sat.u8.s32.b32 %0, %2, %1, 0;" : "=r"(word) : "r"(__float2int_rn(c)), "r"(__float2int_rn(d)));
-  asm("cvt.pack.sat.u8.s32.b32 %0, %2, %1, %0;" : "+r"(word) : "r"(__float2int_rn(a)), "r"(__float2int_rn(b)));
+  asm("cvt.pack.sat.u8.s32.b32 %0, %2, %1, 0;" : "=r"(word) : "r"(c), "r"(d));
+  asm("cvt.pack.sat.u8.s32.b32 %0, %2, %1, %0;" : "+r"(word) : "r"(a), "r"(b));
   return word;
+}
+
+__device__ __forceinline__ unsigned packBytes(float a, float b, float c, float d) {
+  return packBytes(__float2int_rn(a), __float2int_rn(b), __float2int_rn(c), __float2int_rn(d));
 }
 
 /// Four bytes as floats. Unlike a conversion, the subtraction runs at the full rate.
@@ -192,9 +196,9 @@ __device__ __forceinline__ float4 unpackBytes(unsigned word) {
   return {unpack(0), unpack(1), unpack(2), unpack(3)};
 }
 
-template <class Bytes, class Floats, int N>
+template <class Bytes, class Wide, int N, class Channel = float>
 concept WordsOfBytes =
-    std::same_as<ChannelOf<Bytes>, uchar> && std::same_as<ChannelOf<Floats>, float> && (N * sizeof(Bytes) % 4 == 0);
+    std::same_as<ChannelOf<Bytes>, uchar> && std::same_as<ChannelOf<Wide>, Channel> && (N * sizeof(Bytes) % 4 == 0);
 #endif
 
 template <class To, CastableTo<To> From, int N>
@@ -207,9 +211,9 @@ GPUPRIM_HD Packet<To, N> castPacket(const Packet<From, N>& packet) {
     const auto in = __builtin_bit_cast(Packet<unsigned, word_count>, packet);
     const auto out = makePacket<word_count>([&](int i) { return unpackBytes(in[i]); });
     return __builtin_bit_cast(Packet<To, N>, out);
-  } else if constexpr (WordsOfBytes<To, From, N>) {
+  } else if constexpr (WordsOfBytes<To, From, N> || WordsOfBytes<To, From, N, int>) {
     constexpr int word_count = N * sizeof(To) / 4;
-    const auto in = __builtin_bit_cast(Packet<float4, word_count>, packet);
+    const auto in = __builtin_bit_cast(Packet<MakeVec<ChannelOf<From>, 4>, word_count>, packet);
     const auto out = makePacket<word_count>([&](int i) { return packBytes(in[i].x, in[i].y, in[i].z, in[i].w); });
     return __builtin_bit_cast(Packet<To, N>, out);
 #endif

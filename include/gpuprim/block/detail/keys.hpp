@@ -44,6 +44,11 @@ struct SingleKey {
   GPUPRIM_HD static SingleKey partOf(const ChannelWord<T>& word, int part) { return of(word[part]); }
   GPUPRIM_HD static SingleKey joined(SingleKey first, SingleKey /*second*/, int /*lane*/) { return first; }
 
+  GPUPRIM_HD static SingleKey straddling(SingleKey first, SingleKey /*second*/) { return first; }
+  GPUPRIM_HD static ChannelWord<T> wordOf(SingleKey first, SingleKey /*last*/) {
+    return makePacket<1>([&](int) { return first[0]; });
+  }
+
   /// What never wins.
   template <bool Larger>
   GPUPRIM_HD static SingleKey weakest() {
@@ -95,6 +100,16 @@ struct KeyPair {
   /// A word of bytes has two parts, the even and the odd ones. Any other word has one.
   GPUPRIM_HD static KeyPair partOf(const ChannelWord<T>& word, int part) {
     return {__builtin_bit_cast(unsigned, word) << (sizeof(T) == 1 && part == 0 ? 8 : 0)};
+  }
+
+  /// The word whose first and last part these are.
+  GPUPRIM_HD static ChannelWord<T> wordOf(KeyPair first, KeyPair last) {
+    return __builtin_bit_cast(ChannelWord<T>, sizeof(T) == 1 ? pickBytes(first.bits, last.bits, 0x7351) : first.bits);
+  }
+
+  /// The second lane of `first`, and the first of `second`.
+  GPUPRIM_HD static KeyPair straddling(KeyPair first, KeyPair second) {
+    return {pickBytes(first.bits, second.bits, 0x5432)};
   }
 
   GPUPRIM_HD static KeyPair joined(KeyPair first, KeyPair second, int lane) {

@@ -29,14 +29,26 @@ GPUPRIM_HD Folds<decltype(std::declval<Make>()(0)), N> makeFolds(const Make& mak
   return {makeArray<N>(make)};
 }
 
-/// Adds `at(i)` to `fold` for each i from `begin` up to `end`, Batch of them at a time.
+/// `a + b + c`, with each pair of additions side by side, so that the compiler makes one instruction of them.
+template <Fold F>
+GPUPRIM_HD F foldThree(const F& a, const F& b, const F& c) {
+  return a + b + c;
+}
+
+template <Fold F, int N>
+GPUPRIM_HD Folds<F, N> foldThree(const Folds<F, N>& a, const Folds<F, N>& b, const Folds<F, N>& c) {
+  return makeFolds<N>([&](int i) { return foldThree(a[i], b[i], c[i]); });
+}
+
+/// Adds `at(i)` to `fold` for each i from `begin` up to `end`, Batch of them at a time: 1, or an even number.
 template <int Batch, Fold F, class At>
 GPUPRIM_HD F foldRange(F fold, int begin, int end, const At& at) {
   GPUPRIM_NO_UNROLL
   for (; begin <= end - Batch; begin += Batch) {
     const auto values = makeArray<Batch>([&](int i) { return at(begin + i); });
     GPUPRIM_UNROLL
-    for (int i = 0; i < Batch; ++i) fold = fold + values[i];
+    for (int i = 0; i < Batch; i += 2)
+      fold = Batch == 1 ? fold + values[0] : foldThree(fold, values[i], values[(i + 1) % Batch]);
   }
   if constexpr (Batch > 1) return foldRange<(Batch > 2 ? 2 : 1)>(fold, begin, end, at);
   return fold;

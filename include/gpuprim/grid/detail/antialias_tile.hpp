@@ -28,6 +28,7 @@ class AntialiasTile {
 
  public:
   static constexpr int threads = Policy::threads;
+  static constexpr int registers = OnlyMemory<Src> && sizeof(Blends) * run <= 96 ? 64 : 0;
 
   struct Shared {
     Array<Span, tile_rows> rowSpans;
@@ -99,10 +100,7 @@ class AntialiasTile {
     Blends blends{};
   };
 
-  struct Run {
-    Array<Blends, run> blends{};
-    ForRows<Real> heights{};
-  };
+  using Run = Array<Blends, run>;
 
   template <Source In>
   GPUPRIM_HD static void blendDown(const ThreadBlock<threads>& block, Shared& shared, const In& src, IndexRange strip) {
@@ -111,6 +109,7 @@ class AntialiasTile {
     GPUPRIM_NO_UNROLL
     for (int top = shared.rowSpans[0].begin; top < bottom; top += weighted_rows) {
       block.phase([&](int thread) {
+        prefetchRows(src, {strip.begin, top, strip.end - strip.begin, lesser(bottom - top, weighted_rows)}, thread);
         for (int i = thread; i < weighted_rows * tile_rows; i += threads) {
           const Span span = shared.rowSpans[i % tile_rows];
           const int y = top + i / tile_rows;
@@ -118,21 +117,42 @@ class AntialiasTile {
         }
       });
       block.phase([&](int thread) {
+        const int rows = lesser(bottom - top, weighted_rows);
+        // The last threads are the likeliest to have no columns.
+        for (int row = threads - 1 - thread; row < tile_rows; row += threads) {
+          Real height = top == shared.rowSpans[0].begin ? 0 : shared.heights[row];
+          for (int i = 0; i < rows; ++i) height += shared.weights[i][row];
+          shared.heights[row] = height;
+        }
         const int x = strip.begin + thread * run;
         if (x >= strip.end) return;
         Run& own = runs[thread];
         readColumn<run>(src, x, [&](auto way) {
-          forEachLoaded<(way.access == Access::aligned || run == 1 ? 8 : 2)>(
-              0, 1, lesser(bottom - top, weighted_rows), [&](int i) { return way.load(src, top + i, x); },
+          forEachLoaded<(way.access == Access::aligned || run == 1 ? 4 : 2)>(
+              0, 1, rows, [&](int i) { return way.load(src, top + i, x); },
               [&](int i, const auto& pixels) { add(own, shared.weights[i], castPacket<Sum>(pixels)); });
         });
         if (top + weighted_rows < bottom) return;
         GPUPRIM_UNROLL
         for (int i = 0; i < run; ++i) {
-          shared.column(thread * run + i) = {makeArray<tile_rows>([&](int row) { return own.blends[i][row].sum(); })};
+          shared.column(thread * run + i) = {makeArray<tile_rows>([&](int row) { return own[i][row].sum(); })};
         }
-        if (thread == 0) shared.heights = own.heights;
       });
+    }
+  }
+
+  /// Registers hold only a few rows, so the others wait in the cache.
+  template <Source In>
+  GPUPRIM_HD static void prefetchRows([[maybe_unused]] const In& src, [[maybe_unused]] Rect rect,
+                                      [[maybe_unused]] int thread) {
+    if constexpr (Pitched<In>) {
+      constexpr int per_line = greater(128 / int{sizeof(Value)}, 1);
+      constexpr int lines = divideUp(strip_cols, per_line);
+      GPUPRIM_NO_UNROLL
+      for (int i = thread; i < lines * rect.height; i += threads) {
+        const int x = i % lines * per_line;
+        if (x < rect.width) prefetch(&src.pitchedMemory()(rect.y + i / lines, rect.x + x));
+      }
     }
   }
 
@@ -140,9 +160,8 @@ class AntialiasTile {
     GPUPRIM_UNROLL
     for (int row = 0; row < tile_rows; ++row) {
       if (weights[row] == 0) continue;
-      own.heights[row] += weights[row];
       GPUPRIM_UNROLL
-      for (int i = 0; i < run; ++i) own.blends[i][row].add(weights[row], pixels[i]);
+      for (int i = 0; i < run; ++i) own[i][row].add(weights[row], pixels[i]);
     }
   }
 

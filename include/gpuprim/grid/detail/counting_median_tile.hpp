@@ -5,17 +5,18 @@
 namespace gpuprim::detail {
 
 /// A body for gridTiles: the median of bytes, by Huang's method. Each thread walks down one channel of one column,
-/// keeps the histogram of its window, and follows the median from bin to bin.
-template <Pixel T>
+/// keeps the histogram of its window, and follows the median from word to word of that. A count has CountBits bits.
+template <Pixel T, int CountBits>
 struct CountingMedianTile {
   static constexpr int threads = 64;
   static constexpr int channels = channel_count<T>;
   static constexpr int cols = threads / static_cast<int>(std::bit_ceil(unsigned{channels}));
+  static constexpr int bins_per_word = 32 / CountBits;
   static constexpr int most_rows = 64;
 
   struct Shared {
-    /// Two bins to a word, and each thread in a bank of its own.
-    unsigned counts[128][threads];
+    /// Each thread has a bank of its own.
+    unsigned counts[256 / bins_per_word][threads];
     alignas(widest_access) ChannelOf<T> medians[most_rows][threads];
   };
 
@@ -48,21 +49,24 @@ struct CountingMedianTile {
 
   GPUPRIM_HD void walk(const Tile<T>& tile, Shared& shared, int thread) const {
     const int radius = size / 2;
-    int median = 0;
+    // The word of the last median, and the pixels in the words before it.
+    unsigned word = 0;
     int below = 0;
-    const auto countOf = [&](int bin) {
-      return static_cast<int>(shared.counts[bin >> 1][thread] >> 16 * (bin & 1) & 0xFFFF);
-    };
     // An atomic addition need not wait for the one before it.
     const auto countRow = [&](int y, int change) {
       const auto* row = reinterpret_cast<const Channel*>(tile.bytesAt(y, -radius)) + thread;
-      forEachLoaded<4>(
-          0, 1, size, [&](int x) { return row[x * channels] - lowest<Channel>; },
-          [&](int /*x*/, int bin) {
-            ThreadBlock<threads>::atomicAdd(shared.counts[bin >> 1][thread], static_cast<unsigned>(change)
-                                                                                 << 16 * (bin & 1));
-            below += bin < median ? change : 0;
+      forEachLoaded<(CountBits == 8 ? 5 : 8)>(
+          0, 1, size, [&](int x) { return static_cast<unsigned>(row[x * channels] - lowest<Channel>); },
+          [&](int /*x*/, unsigned bin) {
+            ThreadBlock<threads>::atomicAdd(shared.counts[bin / bins_per_word][thread],
+                                            static_cast<unsigned>(change) << bin % bins_per_word * CountBits);
+            below += bin / bins_per_word < word ? change : 0;
           });
+    };
+    // The product holds the running sums of the word's counts.
+    const auto upTo = [&](int bin) {
+      constexpr unsigned all = (1U << CountBits) - 1;
+      return static_cast<int>(shared.counts[word][thread] * (~0U / all) >> bin * CountBits & all);
     };
 
     for (auto& bins : shared.counts) bins[thread] = 0;
@@ -70,9 +74,19 @@ struct CountingMedianTile {
     const int rank = size * size / 2;
     for (int y = 0; y < tile.rows; ++y) {
       countRow(y + radius, 1);
-      while (below > rank) below -= countOf(--median);
-      while (below + countOf(median) <= rank) below += countOf(median++);
-      shared.medians[y][thread] = static_cast<Channel>(median + lowest<Channel>);
+      // One loop for both directions, so that the threads of a warp take their steps together.
+      for (;;) {
+        const bool down = below > rank;
+        word -= down ? 1 : 0;
+        const int inWord = upTo(bins_per_word - 1);
+        if (!down && below + inWord > rank) break;
+        below += down ? -inWord : inWord;
+        word += down ? 0 : 1;
+      }
+      int median = static_cast<int>(word) * bins_per_word + lowest<Channel>;
+      GPUPRIM_UNROLL
+      for (int bin = 0; bin < bins_per_word - 1; ++bin) median += below + upTo(bin) <= rank ? 1 : 0;
+      shared.medians[y][thread] = static_cast<Channel>(median);
       countRow(y - radius, -1);
     }
   }

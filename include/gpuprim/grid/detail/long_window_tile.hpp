@@ -30,6 +30,9 @@ struct LongWindowTile {
   static constexpr int runs = 16;
   static constexpr int columns = static_cast<int>(std::bit_floor(12 * run / sizeof(Folded)));
   static constexpr int threads = columns * runs;
+  using Result = typename Rule::Result;
+  static constexpr int turned_pitch = oddPitch(runs * run * int{sizeof(Result)}, widest_access);
+  static constexpr int registers = OnlyMemory<Src> ? 64 : 0;
   using Shared = SharedBytes;
 
   Src src;
@@ -39,7 +42,7 @@ struct LongWindowTile {
   int left;
   int size;
 
-  int sharedBytes() const { return (runs + size / run) * columns * int{sizeof(Folded)}; }
+  int sharedBytes() const { return greater((runs + size / run) * int{sizeof(Folded)}, turned_pitch) * columns; }
   TileGrid grid() const {
     return {divideUp(int{dst.rows}, columns), divideUp(int{dst.cols}, runs * run), countOf(dst)};
   }
@@ -47,40 +50,52 @@ struct LongWindowTile {
   GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& shared) const {
     const auto& in = itemOf(src, block.item);
     const auto& out = itemOf(dst, block.item);
-    const int firstY = block.y * runs * run;
-    const SharedTile<Folded> ofRuns(runs + size / run, columns, shared.data(), {columns * int{sizeof(Folded)}});
-    // Calls `work(column, index, at)` for every thread that has a column, where `at` counts from the block's top.
-    const auto phase = [&](const auto& work) {
-      block.phase([&](int thread) {
-        const int x = block.x * columns + thread % columns;
-        if (x >= out.rows || firstY >= out.cols) return;
-        work(thread % columns, thread / columns,
-             [&](int y) { return foldOf(load(in, top + lesser(firstY + y, out.cols + size - 2), left + x)); });
-      });
+    const Position first{block.y * runs * run, block.x * columns};
+    if (first.x >= out.rows || first.y >= out.cols) return;
+    const int cols = lesser(columns, out.rows - first.x);
+    const int rows = lesser(runs * run, out.cols - first.y);
+    const auto at = [&](int y, int x) {
+      return foldOf(load(in, top + first.y + lesser(y, rows + size - 2), left + first.x + x));
     };
 
-    const bool byRuns = size >= 3 * run;
-    if (byRuns) {
-      phase([&](int column, int index, const auto& at) {
-        GPUPRIM_NO_UNROLL
-        for (int i = index + 1; i < ofRuns.rows - 1; i += runs) {
-          const auto values = makeArray<run>([&](int j) { return at(i * run + j); });
-          Folded fold = values[0];
-          GPUPRIM_UNROLL
-          for (int j = 1; j < run; ++j) fold = fold + values[j];
-          ofRuns(i, column) = fold;
-        }
-      });
-    }
-    phase([&](int column, int index, const auto& inBlock) {
-      if (firstY + index * run >= out.cols) return;
-      const auto at = [&](int y) { return inBlock(index * run + y); };
-      const auto windows = slide<run>(size, at, [&](Folded fold) {
-        const int whole = byRuns ? size / run : 1;
-        fold = foldRange<2>(fold, 1, whole, [&](int i) { return ofRuns(index + i, column); });
-        return foldRange<8>(fold, whole * run, size, at);
-      });
-      writeRun(out, block.x * columns + column, firstY + index * run, rule.results(windows, 0));
+    const SharedTile<Folded> ofRuns(runs + size / run, cols, shared.data(), {columns * int{sizeof(Folded)}});
+    const int wholeRuns = size >= 3 * run ? size / run : 1;
+    block.phase([&](int thread) {
+      const int x = thread % columns;
+      GPUPRIM_NO_UNROLL
+      for (int i = thread / columns + 1; i < ofRuns.rows - 1 && x < cols && wholeRuns > 1; i += runs) {
+        const auto values = makeArray<run>([&](int y) { return at(i * run + y, x); });
+        Folded all = values[0];
+        GPUPRIM_UNROLL
+        for (int y = 1; y < run; ++y) all = all + values[y];
+        ofRuns(i, x) = all;
+      }
+    });
+
+    PerThread<Packet<Result, run>, threads> results{};
+    block.phase([&](int thread) {
+      const int x = thread % columns;
+      const int index = thread / columns;
+      if (x >= cols || index * run >= rows) return;
+      const auto below = [&](int y) { return at(index * run + y, x); };
+      const auto addRest = [&](Folded common) {
+        common = foldRange<4>(common, 1, wholeRuns, [&](int i) { return ofRuns(index + i, x); });
+        return foldRange<8>(common, wholeRuns * run, size, below);
+      };
+      results[thread] = rule.results(slide<run>(size, below, addRest), 0);
+    });
+
+    const SharedTile<Result> turned(cols, rows, shared.data(), {turned_pitch});
+    block.phase([&](int thread) { turned.storePacket(thread % columns, thread / columns * run, results[thread]); });
+    block.phase([&](int thread) {
+      constexpr int length = lesser(run, store_length<largest_element_bytes<Dst>>);
+      constexpr int per_row = runs * run / length;
+      GPUPRIM_NO_UNROLL
+      for (int i = thread; i < cols * per_row; i += threads) {
+        const int x = i % per_row * length;
+        if (x < rows)
+          writeRun(out, first.x + i / per_row, first.y + x, turned.template loadPacket<length>(i / per_row, x));
+      }
     });
   }
 

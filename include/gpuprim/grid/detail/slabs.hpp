@@ -1,6 +1,8 @@
-// Any structuring element as a list of rectangles, which may overlap.
+// A structuring element in the forms that the bodies take: steps if it is small, and else rectangles, which may
+// overlap.
 #pragma once
 
+#include <gpuprim/grid/detail/small_element_tile.hpp>
 #include <gpuprim/grid/element.hpp>
 
 namespace gpuprim::detail {
@@ -37,6 +39,32 @@ struct StoreSlabs {
 
 inline Rect windowOf(const StructuringElement& element) {
   return {-element.anchor().x, -element.anchor().y, element.cols(), element.rows()};
+}
+
+/// Equal columns are one step, and the shorter ones come first.
+inline ColumnSteps stepsOf(const StructuringElement& element) {
+  ColumnSteps plan{{}, {}, 0, windowOf(element)};
+  Array<unsigned, 2 * ColumnSteps::radius + 1> columns{};
+  for (int i = 0; i < element.rows() * element.cols(); ++i) {
+    const Position at{i / element.cols(), i % element.cols()};
+    if (element.has(at.y, at.x)) columns[at.x + plan.window.x + ColumnSteps::radius] |= 1U << at.y;
+  }
+  // A set of bits is a larger number than any part of it.
+  int end = 0;
+  for (unsigned done = 0;;) {
+    unsigned next = ~0U;
+    for (const unsigned rows : columns.values) next = rows > done ? lesser(next, rows) : next;
+    if (next == ~0U) return plan;
+    unsigned alike = 0;
+    for (int i = 0; i <= 2 * ColumnSteps::radius; ++i) alike |= columns[i] == next ? 1U << i : 0;
+    const bool anew = (done & ~next) != 0;
+    for (int row = 0; row < element.rows(); ++row) {
+      if (hasBit(anew ? next : next & ~done, row)) plan.rows[end++] = static_cast<uchar>(row);
+    }
+    if (done != 0) plan.steps[plan.count - 1].goesOn = !anew;
+    plan.steps[plan.count++] = {static_cast<uchar>(end), false, static_cast<ushort>(alike)};
+    done = next;
+  }
 }
 
 /// Each run of the element's rows within `piece`, made as tall as it can be.
@@ -91,6 +119,12 @@ template <class Policy, class Rule, Readable Src, Images Dst, Executor Exec>
 void foldElement(const char* function, const Src& src, const Dst& dst, const StructuringElement& element,
                  const Exec& executor) {
   const Rect window = windowOf(element);
+  if constexpr (sizeof(ValueOf<Src>) <= 4) {
+    // Larger rectangles gain more from sliding.
+    if (ColumnSteps::takes(window) && (!element.isRectangle() || window.width + window.height <= 10)) {
+      return launch(function, SmallElementTile<Policy, Rule, Src, Dst>{src, dst, stepsOf(element)}, executor);
+    }
+  }
   if (element.isRectangle()) return foldRectangle<Policy, SlabList>(function, src, dst, Rule{}, window, executor);
 
   using Body = WindowTile<Policy, Rule, SlabList, Src, Dst>;

@@ -22,6 +22,7 @@ struct TemplateTile {
   static constexpr int side = 32;
   static constexpr int height = 8;
   static constexpr int across = Policy::tile_cols / 4;
+  static constexpr int registers = 128;
   static constexpr int threads = across * (Policy::tile_rows / height);
 
   struct Shared {
@@ -36,27 +37,21 @@ struct TemplateTile {
   Templ templ;
   Dst dst;
 
-  TileGrid grid() const {
-    return {divideUp(int{dst.cols}, int{Policy::tile_cols}), divideUp(int{dst.rows}, int{Policy::tile_rows}),
-            countOf(dst)};
-  }
+  TileGrid grid() const { return tilesOver<Policy>(dst); }
 
   GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& shared) const {
     const auto& in = itemOf(src, block.item);
     const auto& pattern = itemOf(templ, block.item);
     const auto& out = itemOf(dst, block.item);
-    const int top = block.y * Policy::tile_rows;
-    const int left = block.x * Policy::tile_cols;
-    const int rows = lesser(int{Policy::tile_rows}, out.rows - top);
-    const int cols = lesser(int{Policy::tile_cols}, out.cols - left);
-    if (rows <= 0 || cols <= 0) return;
+    const Rect tile = tileOf<Policy>(block, out);
+    if (tile.width <= 0 || tile.height <= 0) return;
 
     PerThread<Sums, threads> sums{};
     for (int y = 0; y < pattern.rows; y += side) {
       for (int x = 0; x < pattern.cols; x += side) {
         const Rect piece{x, y, lesser(pattern.cols - x, side), lesser(pattern.rows - y, side)};
         block.phase([&](int thread) {
-          const StagedArea area{left + x, top + y, cols + piece.width - 1, rows + piece.height - 1};
+          const StagedArea area{tile.x + x, tile.y + y, tile.width + piece.width - 1, tile.height + piece.height - 1};
           const SharedTile<uchar> image(area.rows, area.cols, shared.image, {int{sizeof(shared.image[0])}});
           Stage<uchar, 16>::copy<threads>(in, area, image, thread);
           const SharedTile<uchar> bytes(side, side, shared.piece, {side});
@@ -78,7 +73,7 @@ struct TemplateTile {
     block.phase([&](int thread) {
       const auto runs =
           makeArray<height>([&](int row) { return makePacket<4>([&](int i) { return sums[thread][row][i]; }); });
-      ClippedSink(out).storeRows(top + thread / across * height, left + thread % across * 4, runs);
+      ClippedSink(out).storeRows(tile.y + thread / across * height, tile.x + thread % across * 4, runs);
     });
   }
 

@@ -29,6 +29,8 @@ struct Extreme {
   GPUPRIM_HD static Extreme of(Channel channel) { return {K::of(channel)}; }
   GPUPRIM_HD static Extreme partOf(const ChannelWord<Channel>& word, int part) { return {K::partOf(word, part)}; }
   GPUPRIM_HD static Extreme joined(Extreme a, Extreme b, int lane) { return {K::joined(a.key, b.key, lane)}; }
+  GPUPRIM_HD static Extreme straddling(Extreme a, Extreme b) { return {K::straddling(a.key, b.key)}; }
+  GPUPRIM_HD static ChannelWord<Channel> wordOf(Extreme first, Extreme last) { return K::wordOf(first.key, last.key); }
   GPUPRIM_HD Extreme across() const { return *this; }
   GPUPRIM_HD Channel operator[](int lane) const { return key[lane]; }
 };

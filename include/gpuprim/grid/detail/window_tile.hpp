@@ -83,7 +83,8 @@ struct WindowTile {
   using Layout = WindowLayout<Policy, ValueOf<Src>, Rule>;
   static constexpr int threads = Policy::tile_rows / Layout::lanes * (Policy::tile_cols / Layout::run);
   static_assert(threads <= max_block_threads, "gpuprim: a block has at most 1024 threads; shrink the tile");
-  static constexpr int registers = sizeof(typename Rule::Across) * Layout::channels * Layout::run <= 128 ? 64 : 128;
+  static constexpr int registers =
+      OnlyMemory<Src> && sizeof(typename Rule::Across) * Layout::channels * Layout::run <= 128 ? 64 : 0;
   using Shared = SharedBytes;
 
   Src src;
@@ -94,17 +95,14 @@ struct WindowTile {
 
   int sharedBytes() const { return layout.bytes(); }
 
-  TileGrid grid() const {
-    return {divideUp(int{dst.cols}, layout.tileCols), divideUp(int{dst.rows}, int{Policy::tile_rows}), countOf(dst)};
-  }
+  TileGrid grid() const { return tilesOver<Policy>(dst, layout.tileCols); }
 
   GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& shared) const {
     const auto& in = itemOf(src, block.item);
     const auto& out = itemOf(dst, block.item);
-    const int top = block.y * Policy::tile_rows;
-    const int left = block.x * layout.tileCols;
-    const int rows = lesser(int{Policy::tile_rows}, out.rows - top);
-    const int cols = lesser(layout.tileCols, out.cols - left);
+    const Rect tile = tileOf<Policy>(block, out, layout.tileCols);
+    const int rows = tile.height;
+    const int cols = tile.width;
     if (rows <= 0 || cols <= 0) return;
     const Cells cells(rows, cols, shared.data() + layout.stagedBytes(), layout.skewed());
 
@@ -115,7 +113,7 @@ struct WindowTile {
       const Slab last = slab;
       slab = slabs[i];
       const int lead = -slab.pieceX & (Layout::granule - 1);
-      const StagedArea area{left + slab.pieceX + lead,  top + slab.pieceY, cols, rows + layout.pieceRows - 1, lead,
+      const StagedArea area{tile.x + slab.pieceX + lead, tile.y + slab.pieceY, cols, rows + layout.pieceRows - 1, lead,
                             layout.pieceCols - 1 - lead};
       const auto piece = Layout::Staging::tileFor(area, shared.data(), layout.pitch());
       if (i == 0 || slab.pieceY != last.pieceY || slab.pieceX != last.pieceX) {
@@ -130,7 +128,7 @@ struct WindowTile {
         windows[thread] = i == 0 ? own : windows[thread] + own;
         if (i < slabs.count - 1) return;
         const auto results = makeArray<lanes>([&](int lane) { return rule.results(windows[thread], lane); });
-        ClippedSink(out).storeRows(top + row * lanes, left + x, results);
+        ClippedSink(out).storeRows(tile.y + row * lanes, tile.x + x, results);
       });
     }
   }
