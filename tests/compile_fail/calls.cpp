@@ -5,6 +5,7 @@
 #include <gpuprim/grid/reduce.hpp>
 #include <gpuprim/grid/transpose.hpp>
 #include <gpuprim/ptr2d/broadcast.hpp>
+#include <gpuprim/ptr2d/im2col.hpp>
 #include <gpuprim/ptr2d/mat.hpp>
 #include <gpuprim/ptr2d/ragged.hpp>
 #include <gpuprim/ptr2d/zip.hpp>
@@ -41,6 +42,8 @@ void calls(PtrStepSz<const float> src, PtrStepSz<float> dst) {
   gridHistogram(PtrStepSz<const uchar3>(), PtrStepSz<int>(), {0, 256}, host);
 #elif defined(CASE_functor_arguments)       // expect: that takes the source's values
   gridTransform(src, dst, [](float a, float b) { return a + b; }, host);
+#elif defined(CASE_chain_not_split)         // expect: split the chain
+  gridCopy(im2colPtr(separablePtr(brdWrap(src), std::array<float, 5>{}, taps), Nchw{1}, {}), dst, host);
 #elif defined(CASE_pointer_as_taps)         // expect: a pointer has no count
   gridRowFilter(brdWrap(src), dst, taps.data(), host);
 #elif defined(CASE_integer_identity)        // expect: write it as 0.F

@@ -5,6 +5,7 @@
 #include <gpuprim/grid/filter.hpp>
 #include <gpuprim/grid/neighborhood.hpp>
 #include <gpuprim/grid/reduce.hpp>
+#include <gpuprim/ptr2d/broadcast.hpp>
 #include <gpuprim/ptr2d/derivative.hpp>
 #include <gpuprim/ptr2d/expression.hpp>
 #include <gpuprim/ptr2d/flip.hpp>
@@ -187,7 +188,7 @@ TEST_CASE("a chain is split where a border or an adaptor reads far away") {
   };
   check(
       [&](const Bytes& src, const Floats& dst, const Exec& exec) {
-        const auto first = flipPtr<Flip::up_down>(filter2DPtr(brdReplicate(src), taps.plane));
+        const auto first = flipPtr<Flip::up_down>(broadcastPtr(filter2DPtr(brdReplicate(src), taps.plane), 1));
         gridCopy<ChainPolicy<8, 4, 1>>(sobelXPtr(brdWrap(first)), dst, exec);
       },
       [&](const Values& src) {

@@ -25,6 +25,9 @@ struct ReadOnly<Src> : Src {
 
 template <Readable Src>
 struct BroadcastPtr : detail::Adaptor<Src> {
+  template <class P>
+  static constexpr bool speaks_for = (std::same_as<P, BroadcastPtr>);
+
   Src inner;
   detail::FastDivisor group;
   detail::FastDivisor times;
@@ -66,6 +69,7 @@ struct JoinedImage {
   template <class P>
   static constexpr bool speaks_for = (std::same_as<P, JoinedImage>);
   static constexpr Reach reach = detail::reach_of<Src>;
+  static constexpr detail::Stencils stencils = detail::stencils_of<Src>;
   static constexpr std::size_t element_bytes = detail::largest_element_bytes<Src>;
 
   int rows;
@@ -104,6 +108,9 @@ struct JoinedImage {
 
 template <Readable Src>
 struct JoinedPtr : detail::Adaptor<Src> {
+  template <class P>
+  static constexpr bool speaks_for = (std::same_as<P, JoinedPtr>);
+
   Src inner;
   int group;
   detail::FastDivisor planeRows;

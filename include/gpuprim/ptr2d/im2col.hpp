@@ -60,6 +60,7 @@ struct Im2colPtr : detail::Adaptor<Src> {
 
   /// The matrix of one image.
   struct Matrix {
+    static constexpr detail::Stencils stencils = detail::stencils_of<Src>;
     template <class P>
     static constexpr bool speaks_for = (std::same_as<P, Matrix>);
     static constexpr Reach reach = detail::reach_of<Src>;

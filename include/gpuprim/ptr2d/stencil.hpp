@@ -98,7 +98,7 @@ struct StencilPtr : detail::Gathering<StencilPtr<Src, Stage>, Src> {
   GPUPRIM_HD Depth depth() const { return stage.depthAfter(detail::depthOf(this->inner)); }
 
   template <std::invocable<Footprint> Visit>
-  GPUPRIM_HOST void footprints(Rect region, const Visit& visit) const {
+  void footprints(Rect region, const Visit& visit) const {
     detail::visitGathered(this->inner, region, detail::isEmpty(region) ? region : stage.inputsOf(region), visit);
     if constexpr (requires { stage.footprints(region, visit); }) stage.footprints(region, visit);
   }
