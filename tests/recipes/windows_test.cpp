@@ -96,15 +96,16 @@ TEST_CASE("CLAHE is OpenCV's, also where the tiles do not divide the image") {
     int tiles;
     int limit;
   };
-  for (const auto [rows, cols, tiles, limit] : {Case{64, 128, 4, 2}, {61, 96, 3, 40}, {30, 50, 8, 0}, {20, 33, 1, 3}}) {
-    CAPTURE(rows, cols, tiles, limit);
+  for (const Case& tried : {Case{64, 128, 4, 2}, {61, 96, 3, 40}, {30, 50, 8, 0}, {20, 33, 1, 3}}) {
+    const int tiles = tried.tiles;
+    CAPTURE(tiles);
     const Image<int> counts(tiles * tiles, 256);
     const Image<uchar> levels(tiles * tiles, 256);
-    const Values values = scene(rows, cols, 2);
+    const Values values = scene(tried.rows, tried.cols, 2);
     const Values result = resultOf(values, [&](auto src, auto dst, const Exec& exec) {
-      recipes::clahe(src, dst, limit, tiles, {counts.view(), levels.view()}, exec);
+      recipes::clahe(src, dst, tried.limit, tiles, {counts.view(), levels.view()}, exec);
     });
-    CHECK_VALUES(result, opencv::clahe(values, limit, tiles), {1});
+    CHECK_VALUES(result, opencv::clahe(values, tried.limit, tiles), {1});
   }
   CHECK_REFUSED("does not split into 2x2", splitTiles(Image<uchar>(3, 4).view(), 2, 2));
 }

@@ -15,6 +15,8 @@ struct SlabList {
   int count = 1;
   const Slab* stored = nullptr;
 
+  static SlabList of(Slab only) { return {{{only}}}; }
+
   GPUPRIM_HD Slab operator[](int index) const {
     if (stored != nullptr) return stored[index];
     return listed[index];

@@ -50,7 +50,7 @@ void foldRectangle(const char* function, const Src& src, const Dst& dst, const R
   if (layout.fit()) {
     const Slab whole{static_cast<short>(window.y),      static_cast<short>(window.x),    0, 0,
                      static_cast<uchar>(window.height), static_cast<uchar>(window.width)};
-    return launch(function, Body{src, dst, rule, layout, Slabs{whole}}, executor);
+    return launch(function, Body{src, dst, rule, layout, Slabs::of(whole)}, executor);
   }
   using Keep = KeepFolds<typename Rule::Long, channel_count<ValueOf<Src>>>;
   const Rect reach = reachOf(window, src);

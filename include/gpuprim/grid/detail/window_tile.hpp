@@ -23,6 +23,7 @@ struct OneSlab {
   static constexpr int count = 1;
   Slab only;
 
+  static OneSlab of(Slab slab) { return {slab}; }
   GPUPRIM_HD Slab operator[](int /*index*/) const { return only; }
 };
 
