@@ -42,8 +42,8 @@ Workload squareErosion(int side) {
 
 Workload discErosion(int side) {
   const auto disc = gpuprim::ellipseElement(side, side);
-  std::vector<uchar> places;
-  for (int i = 0; i < side * side; ++i) places.push_back(disc.has(i / side, i % side) ? 1 : 0);
+  std::vector<uchar> places(static_cast<std::size_t>(side) * static_cast<std::size_t>(side));
+  for (int i = 0; i < side * side; ++i) places[static_cast<std::size_t>(i)] = disc.has(i / side, i % side) ? 1 : 0;
   const auto mask = std::make_shared<gpuprim::GpuMat<uchar>>(1, side * side);
   mask->upload({1, side * side, places.data()}, nullptr);
   const auto npp = [=](const Slot& slot) {
