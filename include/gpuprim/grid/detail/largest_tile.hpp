@@ -141,7 +141,8 @@ GPUPRIM_HD void forEachKey(const Key* keys, int count, int lane, const Use& use)
 
 /// Radix selection by one block, from a row of keys that all differ, or are 0.
 struct Selection {
-  static constexpr int threads = max_block_threads;
+  static constexpr int threads = 512;
+  static constexpr int in_flight = 8;
   static constexpr int digit_bits = 12;
   static constexpr int bins_per_thread = (1 << digit_bits) / threads;
 
@@ -171,7 +172,7 @@ struct Selection {
     for (int unknown = contest.valueBits + contest.placeBits, above = 0, passing = count; passing > room;) {
       const int shift = greater(unknown - digit_bits, 0);
       block.phase([&](int thread) {
-        forEachKey<threads, 4096 / threads>(keys, count, thread, [&](Key key) {
+        forEachKey<threads, in_flight>(keys, count, thread, [&](Key key) {
           if (key != 0 && key - bar < Key{1} << unknown) Atomics::atomicAdd(shared.bins[(key - bar) >> shift], 1);
         });
       });
@@ -182,7 +183,7 @@ struct Selection {
       unknown = shift;
     }
     block.phase([&](int thread) {
-      forEachKey<threads, 4096 / threads>(keys, count, thread, [&](Key key) {
+      forEachKey<threads, in_flight>(keys, count, thread, [&](Key key) {
         if (key >= greater(bar, Key{1})) keep(Atomics::atomicAdd(shared.kept, 1), key);
       });
     });

@@ -122,8 +122,10 @@ struct PackTile {
 /// Stores the value of each set pixel at its rank. Threads take results rather than words, so that stores are dense.
 template <Readable Src, Images List, Images Counts>
 struct ListTile {
-  static constexpr int threads = 256;
-  using Shared = Census::Storage<threads, 2>;
+  static constexpr int threads = 128;
+  /// Its blocks all fit at once, so an early start would pile them on a few multiprocessors.
+  static constexpr bool needs_idle_gpu = true;
+  using Shared = Census::Storage<threads, 4>;
 
   Src src;
   List list;
