@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpuprim/block/collect.hpp>
+#include <gpuprim/block/matrix.hpp>
 #include <gpuprim/block/tile.hpp>
 #include <gpuprim/block/window.hpp>
 #include <gpuprim/functional/arithmetic.hpp>

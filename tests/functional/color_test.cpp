@@ -108,3 +108,21 @@ TEST_CASE("hues and magnitudes stay finite at the ends of a float's range") {
   CHECK(CartToPolar{}(0x3p-90F, 0x4p-90F).x == 0x5p-90F);
   CHECK(CartToPolar{}(0x3p90F, 0x4p90F).x == 0x5p90F);
 }
+
+TEST_CASE("the hue and saturation of bytes are exact, with ties upwards") {
+  Random random(7);
+  const Values rgb = random.values(16, 256, 3, 0, GENERATE(12, 255));
+  Values expected = rgb;
+  for (int i = 0; i < 3 * 16 * 256; i += 3) {
+    const double red = rgb.at(0, 0, i);
+    const double green = rgb.at(0, 0, i + 1);
+    const double blue = rgb.at(0, 0, i + 2);
+    const double high = std::fmax(red, std::fmax(green, blue));
+    const double range = high - std::fmin(red, std::fmin(green, blue));
+    const double lean = high == red ? green - blue : high == green ? blue - red + 2 * range : red - green + 4 * range;
+    expected.at(0, 0, i) = range == 0 ? 0 : std::fmod(std::floor(30 * lean / range + 0.5) + 180, 180);
+    expected.at(0, 0, i + 1) = high == 0 ? 0 : std::floor(255 * range / high + 0.5);
+    expected.at(0, 0, i + 2) = high;
+  }
+  CHECK_VALUES(converted<uchar3>(rgb, RgbToHsv{}), expected);
+}

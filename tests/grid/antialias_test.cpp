@@ -77,7 +77,8 @@ TEST_CASE("Antialiased gives the same bits lazily, and for the item of a ragged 
     const Image<float> eager(2 * rows, cols);
     const Image<float> lazy(2 * rows, cols);
     gridResize(ragged, splitRows(eager.view(), 2), Antialiased<Lanczos>{}, executor());
-    gridCopy(resizePtr(ragged, rows, cols, Antialiased<Lanczos>{}), splitRows(lazy.view(), 2), executor());
+    gridCopy<CopyPolicy<64, 1>>(resizePtr(ragged, rows, cols, Antialiased<Lanczos>{}), splitRows(lazy.view(), 2),
+                                executor());
     REQUIRE_VALUES(eager.read(), lazy.read());
     REQUIRE_VALUES(eager.read().crop(0, 0, rows, cols), Values(rows, cols));
     REQUIRE_VALUES(eager.read().crop(rows, 0, rows, cols), resizedAs<float, Lanczos>(src.read(), rows, cols, random));

@@ -70,6 +70,20 @@ TEST_CASE("a histogram of bytes, flat or not") {
   CHECK_REFUSED("must be finite and not empty", gridHistogram(src.view(), counts.view(), {0, INFINITY}, exec));
 }
 
+TEST_CASE("shorts fill any number of bins, in slices or not") {
+  Random random(52);
+  Values values = random.values(260, 257, 1, 0, 65535);
+  for (std::size_t i = 0; i < values.data.size(); i += 2) values.data[i] = 40000;
+  const Image<ushort> src(values);
+  const std::pair<int, HistogramRange> cases[] = {
+      {65536, {0, 65536}}, {20000, {-3, 39997}}, {17000, {0.5, 34000.5}}, {64, {100, 16484}}, {1 << 18, {0, 65536}}};
+  for (const auto& [bins, range] : cases) {
+    const Image<int> counts(1, bins);
+    gridHistogram(src.view(), counts.view(), range, executor());
+    REQUIRE_VALUES(counts.read(), histogramOf(values, Values(260, 257, 1, 1), bins, range));
+  }
+}
+
 TEST_CASE("a value on an edge is in the bin that starts there, and NaN is in none") {
   const Image<float> src(Values{{0, 49, 48.999, 97.999, 98, NAN, -HUGE_VAL, -1e-30}});
   const Image<int> counts(1, 2);

@@ -4,6 +4,7 @@
 #include <gpuprim/grid/copy.hpp>
 #include <gpuprim/grid/reduce.hpp>
 #include <gpuprim/ptr2d/mask.hpp>
+#include <tuple>
 
 #include "support/image.hpp"
 
@@ -151,6 +152,39 @@ TEST_CASE("masked statistics and locations match the reference") {
     CHECK(extremes.min.y * values.cols + extremes.min.x == positionOf(std::min_element(kept.begin(), kept.end())));
     CHECK(extremes.max.y * values.cols + extremes.max.x == positionOf(std::max_element(kept.begin(), kept.end())));
     CHECK(extremes.max.value == *std::max_element(kept.begin(), kept.end()));
+  }
+}
+
+TEST_CASE("packed bytes give the statistics of the reference") {
+  Random random(41);
+  const Values values = random.values(5, 211, 3, 1, GENERATE(2, 255));
+  const Image<uchar3> image(values, {0, 13});
+  const auto moments =
+      resultOf<MeanAndDeviation<3>>([&](auto dst, auto exec) { gridMeanStdDev(image.view(), dst, exec); });
+  const auto most = resultOf<float3>([&](auto dst, auto exec) { gridFindMaxVal(image.view(), dst, exec); });
+  Values expected(3, 3);
+  for (int i = 0; i < 5 * 211 * 3; ++i) {
+    expected.at(0, i % 3) += values.at(0, 0, i) / (5 * 211);
+    expected.at(1, i % 3) += values.at(0, 0, i) * values.at(0, 0, i) / (5 * 211);
+    expected.at(2, i % 3) = std::max(expected.at(2, i % 3), values.at(0, 0, i));
+  }
+  for (int c = 0; c < 3; ++c) expected.at(1, c) = std::sqrt(expected.at(1, c) - expected.at(0, c) * expected.at(0, c));
+  const auto& [mean, deviation, count] = moments;
+  CHECK(count == 5 * 211);
+  CHECK_VALUES({{mean.x, mean.y, mean.z}, {deviation.x, deviation.y, deviation.z}, {most.x, most.y, most.z}}, expected,
+               {1e-9});
+
+  for (int place = 0; place < 16; ++place) {
+    Values flat(2, 64, 1, 0);
+    for (const int x : {32 + place, 47, 60}) flat.at(1, x) = 128 + place % 2;
+    const Image<uchar> grey(flat);
+    const auto extremes =
+        resultOf<Extremes<uchar>>([&](auto dst, auto exec) { gridMinMaxLoc(grey.view(), dst, exec); });
+    CHECK(std::tuple(extremes.max.value, extremes.max.y, extremes.max.x, extremes.min.x) ==
+          std::tuple(128 + place % 2, 1, 32 + place, 0));
+    const int set = place == 15 ? 2 : 3;
+    CHECK(reduced<uchar, long long>(flat, CountNonZero{}) == set);
+    CHECK(reduced<uchar, long long>(flat, SquaredNorm{}) == set * extremes.max.value * extremes.max.value);
   }
 }
 

@@ -89,7 +89,7 @@ TEST_CASE("grey conversion and a threshold fuse into the filter of a batch") {
       const Values actual = edges.read().crop(top, 0, rows, cols);
       for (std::size_t i = 0; i < expected.data.size(); ++i) {
         const double blurred = expected.data[i];
-        expected.data[i] = std::abs(blurred - 128) < 1e-3 ? actual.data[i] : blurred > 128 ? 255 : 0;
+        expected.data[i] = std::abs(blurred - 128.5) < 1e-3 ? actual.data[i] : blurred > 128.5 ? 255 : 0;
       }
       REQUIRE_VALUES(actual, expected);
     }

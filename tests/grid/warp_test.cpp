@@ -1,6 +1,7 @@
 // Warps, remapping and the steps of a pyramid.
 #include <gpuprim/grid/pyramid.hpp>
 #include <gpuprim/grid/warp.hpp>
+#include <optional>
 
 #include "support/borders.hpp"
 #include "support/image.hpp"
@@ -10,6 +11,9 @@ using namespace gpuprim;
 using namespace test;
 
 namespace {
+
+/// With a policy of its own, gridCopy stages nothing.
+using Gathering = CopyPolicy<64, 1>;
 
 Values bilinearWarp(const Values& image, const Affine& map, int rows, int cols, Border border) {
   Values result(rows, cols, image.channels);
@@ -52,10 +56,31 @@ void checkStagedWarp(const MakeSampler& makeSampler, const Check& check) {
     const auto sampler = makeSampler(splitRows(src.view(), 2));
     Runner{round % 2 == 0}([&](auto exec) {
       gridWarpAffine<Policy>(sampler, splitRows(staged.view(), 2), map, exec);
-      gridCopy(warpAffinePtr(sampler, map, rows, cols), splitRows(lazy.view(), 2), exec);
+      gridCopy<Gathering>(warpAffinePtr(sampler, map, rows, cols), splitRows(lazy.view(), 2), exec);
     });
     REQUIRE_VALUES(staged.read(), lazy.read());
     check(values.crop(values.rows / 2, 0, values.rows / 2, values.cols), map, staged.read().crop(rows, 0, rows, cols));
+  }
+}
+
+/// Checks that staging leaves the bits of `make(random, sampler, rows, cols)` as they are.
+template <class T, class Make>
+void checkStagedCopy(const Make& make) {
+  Random random(sizeof(T));
+  for (int round = 0; round < 12; ++round) {
+    CAPTURE(round);
+    const int rows = random.side(70);
+    const int cols = random.side(100);
+    const Values values = randomValues<T>(random, random.side(90), random.side(130));
+    const Image<T> src(values, random.layout(values.cols));
+    const Image<T> staged(rows, cols, random.layout(cols));
+    const Image<T> gathered(rows, cols);
+    const auto warped = make(random, interLinear(brdReflect(src.view())), rows, cols);
+    Runner{round % 2 == 0}([&](auto exec) {
+      gridCopy(warped, splitRows(staged.view(), 1), exec);
+      gridCopy<Gathering>(warped, splitRows(gathered.view(), 1), exec);
+    });
+    REQUIRE_VALUES(staged.read(), gathered.read());
   }
 }
 
@@ -111,6 +136,34 @@ TEST_CASE("an affine warp matches the reference, staged or lazy") {
       });
   checkStagedWarp<float, float, FilterPolicy<16, 6, 3>>(
       [](const auto& src) { return interCubic(withBorder<Border::constant>(src)); }, [](const auto&...) {});
+}
+
+TEST_CASE("perspective warps, remaps and crops have the same bits staged or not") {
+  // Some of these have their horizon inside the result.
+  checkStagedCopy<uchar>([](Random& random, const auto& sampler, int rows, int cols) {
+    const Affine top = randomMap(random, 1);
+    const auto tilt = [&] { return random.between(-100, 200) / 7000.0; };
+    const Homography map{
+        {{top.m[0][0], top.m[0][1], top.m[0][2]}, {top.m[1][0], top.m[1][1], top.m[1][2]}, {tilt(), tilt(), 1}}};
+    return warpPerspectivePtr(sampler, map, rows, cols);
+  });
+
+  std::optional<Image<float2>> map;
+  checkStagedCopy<uchar3>([&](Random& random, const auto& sampler, int rows, int cols) {
+    Values points = random.values(rows, cols, 2, -200, 200, 64);
+    for (int i = 0; i < 2 * rows * cols; ++i) points.at(0, 0, i) += i % 2 == 0 ? i / 2 % cols : i / 2 / cols;
+    const double wild[] = {0, 0, NAN, -5000, HUGE_VAL, 1e6};
+    points.at(rows / 2, cols / 2) = wild[random.between(0, 5)];
+    map.emplace(points, random.layout(cols));
+    return remapPtr(sampler, map->view());
+  });
+
+  const auto box = allocate(sizeof(CropBox));
+  checkStagedCopy<ushort>([&](Random& random, const auto& sampler, int rows, int cols) {
+    const std::vector<float> numbers = random.reals(5, -9, 120);
+    copyBytes(box.get(), numbers.data(), sizeof(CropBox));
+    return cropsPtr(sampler, reinterpret_cast<const CropBox*>(box.get()), 1, rows, cols);
+  });
 }
 
 TEST_CASE("warps take OpenCV's coordinates") {

@@ -59,7 +59,8 @@ Values cropped(const Runner& run, const S& sampler, const std::vector<CropBox>& 
   const Boxes boxes(list);
   const Image<Out> dst(count * rows, cols, {1, 2});
   run([&](const Exec& exec) {
-    gridCopy(cropsPtr(sampler, boxes.data(), count, rows, cols), splitRows(dst.view(), count), exec);
+    gridCopy<CopyPolicy<256, 2>>(cropsPtr(sampler, boxes.data(), count, rows, cols), splitRows(dst.view(), count),
+                                 exec);
   });
   return dst.read();
 }

@@ -113,6 +113,12 @@ struct Stage {
   GPUPRIM_HD static void copy(const Src& src, const StagedArea& area, const Dst& tile, int thread) {
     Stager<Stage, Threads, Src, Dst>{src, area, tile}.run(thread);
   }
+
+  /// The same for a thread that has other work before it calls `awaitCopies`.
+  template <int Threads, Source Src, Images Dst>
+  GPUPRIM_HD static void start(const Src& src, const StagedArea& area, const Dst& tile, int thread) {
+    Stager<Stage, Threads, Src, Dst, false>{src, area, tile}.run(thread);
+  }
 };
 
 /// Halos are padded so that the tile's own columns start at whole words.

@@ -109,8 +109,8 @@ struct DropAlpha {
 
 namespace detail {
 
-template <ChannelOrder Order>
-GPUPRIM_HD float3 reordered(float3 color) {
+template <ChannelOrder Order, ColorPixel T>
+GPUPRIM_HD T reordered(T color) {
   return Order == ChannelOrder::bgr ? SwapRedBlue{}(color) : color;
 }
 
@@ -136,6 +136,17 @@ template <ChannelOrder Order, class Space>
 struct FromRgb : Conversion<Space> {
   template <ColorPixel T>
   GPUPRIM_HD MakeVec<ChannelOf<T>, 3> operator()(const T& pixel) const {
+    using Channel = ChannelOf<T>;
+    if constexpr (std::same_as<Space, Hsv> && std::same_as<Channel, uchar>) {
+      return Hsv::fromRgbBytes(reordered<Order>(DropAlpha{}(pixel)));
+    } else {
+      return inFloat(pixel);
+    }
+  }
+
+ private:
+  template <ColorPixel T>
+  GPUPRIM_HD static MakeVec<ChannelOf<T>, 3> inFloat(const T& pixel) {
     using Channel = ChannelOf<T>;
     const float3 rgb = reordered<Order>(saturate_cast<float3>(DropAlpha{}(pixel)));
     const float3 numbers = Space::fromRgb(vec_math::operator*(rgb, 1 / full_scale<Channel>));

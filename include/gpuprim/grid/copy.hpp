@@ -1,40 +1,29 @@
 // Element-wise primitives: copy, fill and transform.
 #pragma once
 
+#include <gpuprim/grid/copy_policy.hpp>
 #include <gpuprim/grid/detail/chain_call.hpp>
 #include <gpuprim/grid/detail/copy_tile.hpp>
-#include <gpuprim/grid/tuning.hpp>
+#include <gpuprim/grid/detail/gather_call.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
 #include <gpuprim/ptr2d/constant.hpp>
 #include <gpuprim/ptr2d/transform.hpp>
 
 namespace gpuprim {
 
-/// A block has `threads` threads, each of which moves `packets_per_thread` packets of about 16 bytes.
-template <int Threads, int PacketsPerThread>
-struct CopyPolicy {
-  static_assert(Threads >= 1 && Threads <= detail::max_block_threads, "gpuprim: choose threads from 1 to 1024");
-  static_assert(PacketsPerThread >= 1 && PacketsPerThread <= 16, "gpuprim: choose packets_per_thread from 1 to 16");
-
-  static constexpr int threads = Threads;
-  static constexpr int packets_per_thread = PacketsPerThread;
-};
-
-/// Stands for CopyTuning, or for a histogram HistogramTuning, of the source's value type.
-struct DefaultCopyPolicy {};
-GPUPRIM_POLICY_FAMILY(CopyPolicy, DefaultCopyPolicy, threads, packets_per_thread);
-
-template <class T>
-struct CopyTuning : std::conditional_t<sizeof(T) == 1, CopyPolicy<128, 4>, CopyPolicy<256, 2>> {};
-
 namespace detail {
 
-template <class Policy, Readable Src, Images Dst, Executor Exec>
+/// With AnyBody, the source may choose another body than Policy is for.
+template <class Policy, bool AnyBody = false, Readable Src, Images Dst, Executor Exec>
 void copy(const char* function, const Src& src, const Dst& dst, Extent result, const Exec& executor) {
   checkCall<Exec, ValueOf<Src>, Sizes::ragged>(function, src, dst, result);
   if (isEmpty(result)) return;
   checkApart(function, {"src", src}, {"dst", dst}, InPlace::allowed);
-  launch(function, CopyTile<Policy, Src, Dst>(src, dst), executor);
+  if constexpr (AnyBody && HasOwnBody<Src, Dst, Exec>) {
+    launchGather(function, src, dst, executor);
+  } else {
+    launch(function, CopyTile<Policy, Src, Dst>(src, dst), executor);
+  }
 }
 
 template <class Policy, class T>
@@ -46,7 +35,8 @@ void copyAny(const char* function, const Src& src, const Dst& dst, const Exec& e
   if constexpr (RunsAsChain<Policy, DefaultCopyPolicy, Src>) {
     storeChain<Policy>(function, src, dst, executor);
   } else {
-    copy<Resolved>(function, src, withDepth<ValueOf<Src>>(dst, depthOf(src)), extentOf(src), executor);
+    copy<Resolved, std::same_as<Policy, DefaultCopyPolicy>>(function, src, withDepth<ValueOf<Src>>(dst, depthOf(src)),
+                                                            extentOf(src), executor);
   }
 }
 

@@ -33,7 +33,7 @@ void countInto(const char* function, const Src& src, const Dst& counts, const Ev
   const PixelShares<Policy, Src> shares(function, extentOf(src));
   const bool wide = bins.count() > Body::most_bins;
   if (wide || shares.parts() > 1) launch(function, ClearTile<Dst>{counts}, executor);
-  if (wide) return launch(function, WideHistogramTile<Policy, Src, Dst>{src, counts, bins, shares}, executor);
+  if (wide) return launch(function, WideHistogramTile<Policy, Src, Dst>(function, src, counts, bins), executor);
   launch(function, Body(src, counts, bins, shares), executor);
 }
 

@@ -68,6 +68,22 @@ template <TapValues Values, class... Ints> Taps2D(Values, int, int, Ints...) -> 
 template <class T, std::size_t N, class... Ints> Taps2D(T (&)[N], int, int, Ints...) -> Taps2D<std::span<T, N>>;
 // clang-format on
 
+/// Taps in any form, which a filter of 8-bit pixels may round to halves, as it may its sums between two passes.
+template <class TapForm>
+struct HalfTaps {
+  TapForm unrounded;
+};
+
+template <class TapForm>
+HalfTaps<TapForm> halfTaps(const TapForm& taps) {
+  return {taps};
+}
+
+template <class T, std::size_t N>
+HalfTaps<std::span<const T, N>> halfTaps(const T (&taps)[N]) {
+  return {taps};
+}
+
 namespace detail {
 
 inline std::size_t checkedTapCount(const char* function, int count) {

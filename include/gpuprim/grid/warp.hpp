@@ -2,14 +2,10 @@
 
 #include <gpuprim/grid/copy.hpp>
 #include <gpuprim/grid/detail/warp_tile.hpp>
-#include <gpuprim/grid/filter_policy.hpp>
+#include <gpuprim/grid/warp_policy.hpp>
 #include <gpuprim/ptr2d/warp.hpp>
 
 namespace gpuprim {
-
-/// T is the type of the source's values. Larger ones get smaller tiles, so that a turned one fits shared memory.
-template <class T>
-struct WarpTuning : std::conditional_t<sizeof(T) <= 4, FilterPolicy<32, 32, 2>, FilterPolicy<32, 16, 1>> {};
 
 namespace detail {
 
@@ -23,22 +19,20 @@ struct SampledValue<InterPtr<Src, Rule>> {
   using type = ValueOf<Src>;
 };
 
-template <class Policy, Sampler S, Images Dst>
-auto warpBody(const WarpPtr<S, AffineMap>& warped, const Dst& dst) {
-  return CopyTile<CopyPolicy<256, 2>, WarpPtr<S, AffineMap>, Dst>(warped, dst);
-}
-
-template <class Policy, Readable Src, FixedReach Rule, Images Dst>
-  requires Pixel<ValueOf<Src>>
-auto warpBody(const WarpPtr<InterPtr<Src, Rule>, AffineMap>& warped, const Dst& dst) {
-  return WarpTile<Policy, Src, Rule, Dst>(warped, dst);
+template <class Policy, Readable Warped, Images Dst>
+auto warpBody(const Warped& warped, const Dst& dst) {
+  if constexpr (stages_samples<Warped>) {
+    return WarpTile<Policy, Warped, Dst>(warped, dst);
+  } else {
+    return CopyTile<CopyPolicy<256, 2>, Warped, Dst>(warped, dst);
+  }
 }
 
 }  // namespace detail
 
 GPUPRIM_PER_BUILD_BEGIN
 
-/// Stores `warpAffinePtr(sampler, toSource, dst.rows, dst.cols)`, faster than gridCopy does. Takes a FilterPolicy.
+/// Stores `warpAffinePtr(sampler, toSource, dst.rows, dst.cols)`. Takes a FilterPolicy.
 template <
     class Policy = DefaultFilterPolicy, Sampler S, Images Dst, Executor Exec,
     class Resolved = detail::ResolvedPolicy<FilterPolicy, Policy, WarpTuning<typename detail::SampledValue<S>::type>>>

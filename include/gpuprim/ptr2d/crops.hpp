@@ -65,14 +65,19 @@ class CropPtr : public detail::Resampled<CropPtr<S>, S> {
     size_ = {detail::spreadOf(perColumn_.x, perRow_.x), detail::spreadOf(perColumn_.y, perRow_.y)};
   }
 
-  GPUPRIM_HD auto operator()(int y, int x) const {
+  /// For a box that is not distant.
+  GPUPRIM_HD detail::SampleBox inFloat(int y, int x) const {
     const float u = static_cast<float>(x) - 0.5F * static_cast<float>(this->cols - 1);
     const float v = static_cast<float>(y) - 0.5F * static_cast<float>(this->rows - 1);
     // Explicit, so that both executors, and every kernel that this is fused into, pick the same pixels.
-    detail::SampleBox at{{fmaf(u, perColumn_.y, fmaf(v, perRow_.y, box_.centerY))},
-                         {fmaf(u, perColumn_.x, fmaf(v, perRow_.x, box_.centerX))},
-                         size_.y,
-                         size_.x};
+    return {{fmaf(u, perColumn_.y, fmaf(v, perRow_.y, box_.centerY))},
+            {fmaf(u, perColumn_.x, fmaf(v, perRow_.x, box_.centerX))},
+            size_.y,
+            size_.x};
+  }
+
+  GPUPRIM_HD auto operator()(int y, int x) const {
+    detail::SampleBox at = inFloat(y, x);
     if (isDistant()) {
       const double along = (x - 0.5 * (this->cols - 1)) * box_.width / this->cols;
       const double down = (y - 0.5 * (this->rows - 1)) * box_.height / this->rows;
@@ -82,12 +87,12 @@ class CropPtr : public detail::Resampled<CropPtr<S>, S> {
     return detail::sampleAt(this->sampler, at);
   }
 
- private:
   GPUPRIM_HD bool isDistant() const {
     return std::fmax(std::fabs(box_.centerX), std::fabs(box_.centerY)) + std::fmax(box_.width, box_.height) >
            detail::float_coordinates;
   }
 
+ private:
   // What an invalid box keeps: every sample is the border's pixel (-1, -1).
   CropBox box_{-0.5F, -0.5F, 0, 0};
   detail::Displacement direction_{1, 0};

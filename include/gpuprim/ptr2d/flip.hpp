@@ -43,13 +43,13 @@ GPUPRIM_HD auto flipPtr(Src&& src) {
   return FlipPtr<detail::HeldSource<Src>, Kind>(detail::sourceOf(GPUPRIM_FORWARD(src)));
 }
 
-/// A source of `src(x, y)`. It reads down columns, so for a whole image gridTranspose is faster.
+/// A source of `src(x, y)`. It reads down columns, except in gridCopy, which runs the body of gridTranspose.
 template <Readable Src>
 GPUPRIM_HD auto transposePtr(Src&& src) {
   return TransposePtr<detail::HeldSource<Src>>(detail::sourceOf(GPUPRIM_FORWARD(src)));
 }
 
-/// As cv::rotate. For a quarter turn of a whole image, gridTranspose of the flip that is named below is faster.
+/// As cv::rotate.
 template <Turn Kind, Readable Src>
 GPUPRIM_HD auto rotatePtr(Src&& src) {
   if constexpr (Kind == Turn::clockwise) {

@@ -49,6 +49,8 @@ struct AffineMap {
         toX(function, map.m[0], 0.5),
         distant(greater(toY.reachOver(rows, cols), toX.reachOver(rows, cols)) > float_coordinates) {}
 
+  GPUPRIM_HD bool isDistant() const { return distant; }
+
   /// For a map that is not distant.
   GPUPRIM_HD SampleBox inFloat(int y, int x) const {
     return {{toY(y, x)}, {toX(y, x)}, spreadOf(toY.perX, toY.perY), spreadOf(toX.perX, toX.perY)};
@@ -66,22 +68,37 @@ struct PerspectiveMap {
   LinearForm toX;
   LinearForm toDepth;
   bool distant;
+  /// One over the depth from which on, away from the horizon, rounding moves a sample by well under a pixel.
+  float perSteadyDepth;
 
   GPUPRIM_HD PerspectiveMap(const char* function, const Homography& map, int rows, int cols)
       : toY(function, map.m[1]),
         toX(function, map.m[0]),
         toDepth(function, map.m[2]),
         distant(greater(toY.reachOver(rows, cols), toX.reachOver(rows, cols)) >
-                float_coordinates * std::fabs(toDepth.exact(rows / 2, cols / 2))) {}
+                float_coordinates * std::fabs(toDepth.exact(rows / 2, cols / 2))),
+        perSteadyDepth(static_cast<float>(std::copysign(
+            1 / greater(greater(toY.reachOver(rows, cols), toX.reachOver(rows, cols)) / (8 * float_coordinates),
+                        toDepth.reachOver(rows, cols) / 32 + 0x1p-100),
+            toDepth.exact(rows / 2, cols / 2)))) {}
 
-  GPUPRIM_HD SampleBox operator()(int y, int x) const {
+  GPUPRIM_HD bool isDistant() const { return distant; }
+  GPUPRIM_HD bool isSteadyAt(int y, int x) const { return toDepth(y, x) * perSteadyDepth > 1; }
+
+  /// For a map that is not distant.
+  GPUPRIM_HD SampleBox inFloat(int y, int x) const {
     const float depth = toDepth(y, x);
-    const float down = toY(y, x) / depth;
-    const float across = toX(y, x) / depth;
+    const auto divide = DivideBy::quickly(depth);
+    const float down = divide(toY(y, x));
+    const float across = divide(toX(y, x));
     const auto spread = [&](const LinearForm& form, float at) {
       return spreadOf(form.perX - at * toDepth.perX, form.perY - at * toDepth.perY) / std::fabs(depth);
     };
-    const SampleBox box{{down + 0.5F}, {across + 0.5F}, spread(toY, down), spread(toX, across)};
+    return {{down + 0.5F}, {across + 0.5F}, spread(toY, down), spread(toX, across)};
+  }
+
+  GPUPRIM_HD SampleBox operator()(int y, int x) const {
+    const SampleBox box = inFloat(y, x);
     if (!distant) return box;
     const auto exact = [&](const LinearForm& form) {
       return Coordinate::of(form.exact(y, x) / toDepth.exact(y, x) + 0.5);
@@ -144,8 +161,8 @@ struct RemapPtr : detail::Resampled<RemapPtr<S, Map>, S> {
   {
     const auto place = detail::load(map, y, x);
     const auto at = saturate_cast<float2>(place);
-    detail::SampleBox box{{at.y + 0.5F}, {at.x + 0.5F}};
-    if (detail::greater(int{this->sampler.rows}, int{this->sampler.cols}) > detail::float_coordinates) {
+    detail::SampleBox box = inFloat(at);
+    if (isDistant()) {
       const auto exact = saturate_cast<double2>(place);
       box = {detail::Coordinate::of(exact.y + 0.5), detail::Coordinate::of(exact.x + 0.5)};
     }
@@ -156,6 +173,12 @@ struct RemapPtr : detail::Resampled<RemapPtr<S, Map>, S> {
       box.width = detail::spreadOf(across.x, down.x);
     }
     return detail::sampleAt(this->sampler, box);
+  }
+
+  GPUPRIM_HD static detail::SampleBox inFloat(float2 at) { return {{at.y + 0.5F}, {at.x + 0.5F}}; }
+
+  GPUPRIM_HD bool isDistant() const {
+    return detail::greater(int{this->sampler.rows}, int{this->sampler.cols}) > detail::float_coordinates;
   }
 
   GPUPRIM_HD auto operator[](int index) const

@@ -6,17 +6,6 @@
 
 namespace gpuprim::detail {
 
-/// Each hexadecimal digit of `selector` picks a byte of the result: 0 to 3 from `low`, and 4 to 7 from `high`.
-GPUPRIM_HD unsigned pickBytes(unsigned low, unsigned high, int selector) {
-#if defined(__CUDA_ARCH__)
-  return __byte_perm(low, high, selector);
-#else
-  const std::uint64_t both = std::uint64_t{high} << 32 | low;
-  const auto byte = [&](int i) { return static_cast<unsigned>(both >> 8 * (selector >> 4 * i & 7) & 0xFF) << 8 * i; };
-  return byte(0) | byte(1) | byte(2) | byte(3);
-#endif
-}
-
 /// Half `lane` of `a` in the low half of a word, and that of `b` in the high one.
 GPUPRIM_HD unsigned joinHalves(unsigned a, unsigned b, int lane) { return pickBytes(a, b, 0x5410 + 0x2222 * lane); }
 

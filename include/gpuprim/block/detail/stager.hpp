@@ -39,7 +39,7 @@ struct StagedArea {
 
 /// The (y, x) of the area goes to (0, 0) of the sink, whose rows need room out to multiples of Shape::granule, as `x`
 /// is one. Most blocks stage exactly Shape::rows x Shape::cols, and get straight-line code for that unless it is 0.
-template <class Shape, int Threads, Source Src, Images Dst>
+template <class Shape, int Threads, Source Src, Images Dst, bool Awaits = true>
 struct Stager {
   const Src& src;
   StagedArea area;
@@ -65,7 +65,7 @@ struct Stager {
       });
     }
     if (core.width != all.width || core.height != all.height) copyFrame(thread, all, core);
-    if constexpr (copies_bytes) awaitCopies();
+    if constexpr (copies_bytes && Awaits) awaitCopies();
   }
 
  private:
@@ -143,7 +143,7 @@ struct Stager {
       const int offset = (column < 0 ? column : column + tile_words) * word;
       if (row < rows) copyAsync<word>(dst.bytesAt(row, 0) + offset, addressOf(row, offset));
     }
-    awaitCopies();
+    if constexpr (Awaits) awaitCopies();
   }
 
   /// Copies the words that it can reach, and returns that part. Few blocks run this, so short code beats unrolled.
@@ -156,6 +156,17 @@ struct Stager {
     const auto memory = src.pitchedMemory();
     forEachColumn<Threads>(thread, words, [&](int column, int firstRow, int rowStep) {
       const int offset = first + column * word;
+      if (Shape::cols == 0 && area.y >= 0 && area.y + area.rows <= src.rows) {
+        // With no usual shape, most blocks come here.
+        const auto* from = reinterpret_cast<const std::byte*>(memory.row(area.y) + area.x) + offset;
+        std::size_t down = static_cast<unsigned>(firstRow) * memory.step;
+        GPUPRIM_NO_UNROLL
+        for (int row = firstRow; row < area.rows;
+             row += rowStep, down += static_cast<unsigned>(rowStep) * memory.step) {
+          copyAsync<word>(dst.bytesAt(row, 0) + offset, from + down);
+        }
+        return;
+      }
       GPUPRIM_NO_UNROLL
       for (int row = core.y + firstRow; row < core.y + core.height; row += rowStep) {
         int y = area.y + row;

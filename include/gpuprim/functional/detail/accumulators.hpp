@@ -7,6 +7,7 @@
 // Shortlist, if it needs only a few of the packets; and on the GPU mergeWarp(state), if that beats a tree of merges.
 #pragma once
 
+#include <gpuprim/functional/detail/bytes.hpp>
 #include <gpuprim/functional/detail/depth.hpp>
 #include <gpuprim/util/packet.hpp>
 #include <gpuprim/util/real.hpp>
@@ -59,10 +60,27 @@ GPUPRIM_HD T everyChannel(ChannelOf<T> value) {
   return mapChannelsTo<T>([](auto v) { return v; }, value);
 }
 
+/// The pixel whose channel `c` is `make(c)`.
+template <Pixel T, class Make>
+GPUPRIM_HD T fromChannels(const Make& make) {
+  Array<ChannelOf<T>, channel_count<T>> channels;
+  GPUPRIM_UNROLL
+  for (int c = 0; c < channel_count<T>; ++c) channels[c] = static_cast<ChannelOf<T>>(make(c));
+  return __builtin_bit_cast(T, channels);
+}
+
+// A term also gives its sum over PackedBytes.
+
 struct PlainTerm {
   template <Scalar Number, Pixel T>
   GPUPRIM_HD static auto of(const T& value) {
     return saturate_cast<MakeVec<Number, channel_count<T>>>(value);
+  }
+
+  template <bool Squares = false, Pixel T, int N>
+  GPUPRIM_HD static auto ofBytes(const Packet<T, N>& packet) {
+    return fromChannels<MakeVec<unsigned, channel_count<T>>>(
+        [&](int c) { return sumOfBytes<Squares>(wordsOfChannel(packet, c)); });
   }
 };
 
@@ -92,16 +110,9 @@ struct TermSum {
   GPUPRIM_HD static void addPacket(State& sum, const Packet<T, N>& packet, int /*y*/, int /*x*/)
     requires SmallTerms
   {
-#if defined(__CUDA_ARCH__)
-    if constexpr (std::same_as<T, uchar> && std::same_as<Term, PlainTerm> && N % 4 == 0) {
-      const auto words = __builtin_bit_cast(Packet<unsigned, N / 4>, packet);
-      unsigned bytes = 0;
-      GPUPRIM_UNROLL
-      for (int i = 0; i < N / 4; ++i) bytes = __dp4a(words[i], 0x01010101U, bytes);
-      sum += bytes;
-    } else
-#endif
-    {
+    if constexpr (PackedBytes<T, N>) {
+      sum = sumOf(sum, saturate_cast<State>(Term::ofBytes(packet)));
+    } else {
       using Narrow = std::conditional_t<std::is_signed_v<Wide>, int, unsigned>;
       auto partial = Term::template of<Narrow>(packet[0]);
       GPUPRIM_UNROLL
@@ -116,12 +127,28 @@ struct SquareTerm {
   GPUPRIM_HD static Number of(const T& value) {
     return sumOfChannels(mapChannels([](Number v) { return v * v; }, PlainTerm::of<Number>(value)));
   }
+
+  template <Pixel T, int N>
+  GPUPRIM_HD static unsigned ofBytes(const Packet<T, N>& packet) {
+    return sumOfBytes<true>(__builtin_bit_cast(Packet<unsigned, N / 4 * channel_count<T>>, packet));
+  }
 };
 
 struct NonZeroTerm {
   template <Scalar Number, Pixel T>
   GPUPRIM_HD static Number of(const T& value) {
     return sumOfChannels(mapChannels([](auto v) { return arithmetic(v) != 0 ? 1 : 0; }, value)) != 0 ? 1 : 0;
+  }
+
+  template <Pixel T, int N>
+  GPUPRIM_HD static unsigned ofBytes(const Packet<T, N>& packet) {
+    const auto marksOf = [&](int i) {
+      unsigned any = 0;
+      GPUPRIM_UNROLL
+      for (int c = 0; c < channel_count<T>; ++c) any |= wordsOfChannel(packet, c)[i];
+      return nonZeroBytes(any);
+    };
+    return sumOfBytes<false>(makePacket<N / 4>(marksOf)) / 0x80;
   }
 };
 
@@ -182,6 +209,54 @@ struct MomentsOf {
   }
 };
 
+/// Bytes and their squares are summed exactly, in integers.
+template <Pixel T>
+  requires std::same_as<ChannelOf<T>, uchar>
+struct MomentsOf<T> {
+  using Wide = MakeVec<unsigned long long, channel_count<T>>;
+
+  struct State {
+    Wide sum;
+    Wide squares;
+    unsigned long long count;
+  };
+
+  GPUPRIM_HD static State start() { return {}; }
+
+  GPUPRIM_HD void add(State& state, const T& value, int /*y*/, int /*x*/) const {
+    const auto squares = mapChannels([](unsigned v) { return v * v; }, value);
+    state = (*this)(state, {saturate_cast<Wide>(value), saturate_cast<Wide>(squares), 1});
+  }
+
+  template <int N>
+    requires PackedBytes<T, N>
+  GPUPRIM_HD void addPacket(State& state, const Packet<T, N>& packet, int /*y*/, int /*x*/) const {
+    state = (*this)(state, {saturate_cast<Wide>(PlainTerm::ofBytes(packet)),
+                            saturate_cast<Wide>(PlainTerm::ofBytes<true>(packet)), N});
+  }
+
+  GPUPRIM_HD State operator()(const State& a, const State& b) const {
+    return {sumOf(a.sum, b.sum), sumOf(a.squares, b.squares), a.count + b.count};
+  }
+
+  /// Moves the sums to the whole number next to the mean first, which is exact too.
+  GPUPRIM_HD static MeanAndDeviation<channel_count<T>> finish(const State& state) {
+    using Moments = MomentsOf<MakeVec<double, channel_count<T>>>;
+    using Real = typename Moments::Real;
+    const auto count = static_cast<long long>(state.count);
+    const double perValue = 1 / static_cast<double>(greater(count, 1LL));
+    const auto pivotOf = [&](long long sum) { return saturate_cast<long long>(static_cast<double>(sum) * perValue); };
+    const auto offsets = [&](long long sum) { return sum - pivotOf(sum) * count; };
+    const auto squares = [&](long long sum, long long all) { return all - pivotOf(sum) * (sum + offsets(sum)); };
+    const auto sums = saturate_cast<MakeVec<long long, channel_count<T>>>(state.sum);
+    return Moments::finish({saturate_cast<Real>(mapChannels(pivotOf, sums)),
+                            saturate_cast<Real>(mapChannels(offsets, sums)),
+                            saturate_cast<Real>(mapChannels(
+                                squares, sums, saturate_cast<std::remove_const_t<decltype(sums)>>(state.squares))),
+                            static_cast<double>(count)});
+  }
+};
+
 template <Pixel T>
 struct MeanOf : MomentsOf<T> {
   GPUPRIM_HD static auto finish(const typename MomentsOf<T>::State& state) { return MomentsOf<T>::finish(state).mean; }
@@ -198,6 +273,11 @@ struct BoundOf {
   }
   GPUPRIM_HD void add(State& bound, const T& value, int /*y*/, int /*x*/) const {
     bound = (*this)(bound, __builtin_bit_cast(State, saturate_cast<Result>(value)));
+  }
+  template <int N>
+    requires PackedBytes<T, N>
+  GPUPRIM_HD void addPacket(State& bound, const Packet<T, N>& packet, int y, int x) const {
+    add(bound, fromChannels<T>([&](int c) { return extremeByte<Largest>(wordsOfChannel(packet, c)); }), y, x);
   }
   GPUPRIM_HD static Result finish(const State& bound) { return __builtin_bit_cast(Result, bound); }
 
@@ -242,12 +322,16 @@ struct ExtremesOf {
 
   template <int N>
   GPUPRIM_HD void addPacket(State& state, const Packet<T, N>& packet, int y, int x) const {
-    const auto values = castPacket<Real>(packet);
-    const auto [low, high] = boundsOf(values);
+    const auto [low, high] = boundsOf(packet);
     const auto firstOf = [&](Real wanted) {
       int first = N - 1;
-      GPUPRIM_UNROLL
-      for (int i = N - 2; i >= 0; --i) first = values[i] == wanted ? i : first;
+      if constexpr (PackedBytes<T, N>) {
+        first = firstByte(wordsOfChannel(packet, 0), static_cast<unsigned>(wanted));
+      } else {
+        const auto values = castPacket<Real>(packet);
+        GPUPRIM_UNROLL
+        for (int i = N - 2; i >= 0; --i) first = values[i] == wanted ? i : first;
+      }
       return std::uint64_t{static_cast<unsigned>(y)} << 32 | static_cast<unsigned>(x + first);
     };
     state = (*this)(state, {firstOf(low), firstOf(high), low, high});
@@ -259,11 +343,17 @@ struct ExtremesOf {
   };
 
   template <int N>
-  GPUPRIM_HD static Bounds boundsOf(const Packet<Real, N>& values) {
-    Bounds bounds{values[0], values[0]};
-    GPUPRIM_UNROLL
-    for (int i = 1; i < N; ++i) bounds = {std::fmin(bounds.low, values[i]), std::fmax(bounds.high, values[i])};
-    return bounds;
+  GPUPRIM_HD static Bounds boundsOf(const Packet<T, N>& packet) {
+    if constexpr (PackedBytes<T, N>) {
+      const auto words = wordsOfChannel(packet, 0);
+      return {static_cast<Real>(extremeByte<false>(words)), static_cast<Real>(extremeByte<true>(words))};
+    } else {
+      const auto values = castPacket<Real>(packet);
+      Bounds bounds{values[0], values[0]};
+      GPUPRIM_UNROLL
+      for (int i = 1; i < N; ++i) bounds = {std::fmin(bounds.low, values[i]), std::fmax(bounds.high, values[i])};
+      return bounds;
+    }
   }
 
   /// Of packets in row-major order, the first with the lowest and the first with the highest value. That takes a third
@@ -272,7 +362,7 @@ struct ExtremesOf {
    public:
     template <int N>
     GPUPRIM_HD void consider(const Packet<T, N>& packet, Position at) {
-      const Bounds next = boundsOf(castPacket<Real>(packet));
+      const Bounds next = boundsOf(packet);
       const auto low = low_.template extreme<false>(MaybeReal<Real>(next.low));
       const auto high = high_.template extreme<true>(MaybeReal<Real>(next.high));
       lowAt_ = low.differsFrom(low_) ? at : Position(lowAt_);

@@ -2,6 +2,7 @@
 // are scaled and shifted to fit an integer channel.
 #pragma once
 
+#include <gpuprim/util/packet.hpp>
 #include <gpuprim/util/real.hpp>
 #include <gpuprim/util/saturate_cast.hpp>
 #include <gpuprim/util/vec_math.hpp>
@@ -131,6 +132,33 @@ struct Hsv : HueBased {
   GPUPRIM_HD static float3 fromRgb(float3 rgb) {
     const auto [hue, low, high] = spreadOf(rgb);
     return {hue, high != 0 ? (high - low) / std::fabs(high) : 0, high};
+  }
+
+  /// Bytes need no scaling and no exact division. A nudge decides each tie upwards, whatever the reciprocal's last bit.
+  GPUPRIM_HD static uchar3 fromRgbBytes(uchar3 bytes) {
+    constexpr float nudge = 0x1p-11F;
+    constexpr float tiny = 0x1p-40F;
+    const auto biased = [](uchar value) { return biasedByte(value, 0); };
+    const auto lowByte = [](float value) { return static_cast<uchar>(__builtin_bit_cast(unsigned, value)); };
+    const auto rounded = [&](float value) {
+#if defined(__CUDA_ARCH__)
+      return lowByte(value + 1.5F * byte_bias);
+#else
+      return saturate_cast<uchar>(value);
+#endif
+    };
+    const float3 rgb = mapChannels(biased, bytes);
+    const float high = std::fmax(rgb.x, std::fmax(rgb.y, rgb.z));
+    const float range = high - std::fmin(rgb.x, std::fmin(rgb.y, rgb.z));
+    const bool red = high == rgb.x;
+    const bool green = high == rgb.y;
+    const float lean = red ? rgb.y - rgb.z : green ? rgb.z - rgb.x : rgb.x - rgb.y;
+    const float hue = std::fma(lean * 30, roughReciprocal(range + tiny),
+                               red     ? nudge
+                               : green ? 60 + nudge
+                                       : 120 + nudge);
+    const float saturation = std::fma(range * 255, roughReciprocal(std::fmax(high - byte_bias, tiny)), nudge);
+    return {rounded(hue < -0.5F ? hue + 180 : hue), rounded(saturation), lowByte(high)};
   }
 
   GPUPRIM_HD static float3 toRgb(float3 hsv) { return rgbOf({hsv.x, hsv.z * (1 - hsv.y), hsv.z}); }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <gpuprim/grid/chain_policy.hpp>
 #include <gpuprim/grid/detail/check.hpp>
+#include <gpuprim/grid/detail/matrix_call.hpp>
 #include <gpuprim/grid/detail/scratch.hpp>
 #include <gpuprim/grid/detail/separable_tile.hpp>
 #include <gpuprim/grid/detail/stencil_tile.hpp>
@@ -47,7 +48,8 @@ void filter(const char* function, const Src& src, const Dst& target, const Taps&
   if (isEmpty(extentOf(dst))) return;
   checkApart(function, {"src", src, taps.inputsOf(wholeOf(src))}, {"dst", dst});
   checkTapMemory<Exec>(function, "taps", taps, dst);
-  launchStencil<Policy, Real>(function, src, dst, taps, executor);
+  launchOneStencil<Real>(function, src, dst, taps, executor,
+                         [&](const auto& out) { launchStencil<Policy, Real>(function, src, out, taps, executor); });
 }
 
 /// Filters rows into scratch memory, then its columns. The scratch image includes the rows of the border, so that
@@ -103,9 +105,11 @@ void filterSeparably(const Src& src, const Dst& target, const RowForm& rowForm, 
   }
   // No more room than they can need, because a launch takes longer with every byte of its parameters.
   withTaps(std::integral_constant<int, max_fused_taps>{},
-           [&]<class Out, class Row, class Column>(const Out& dst, const Row& rowTaps, const Column& columnTaps) {
-             using Body = SeparableTile<Policy, Real, Src, Out, Row, Column>;
-             launch(function, Body(src, dst, rowTaps, columnTaps), Body::gridOver(extentOf(dst)), executor);
+           [&]<class Row, class Column>(const auto& dst, const Row& rowTaps, const Column& columnTaps) {
+             launchSeparable<Real>(function, src, dst, rowTaps, columnTaps, executor, [&]<class Out>(const Out& out) {
+               using Body = SeparableTile<Policy, Real, Src, Out, Row, Column>;
+               launch(function, Body(src, out, rowTaps, columnTaps), Body::gridOver(extentOf(out)), executor);
+             });
            });
 }
 

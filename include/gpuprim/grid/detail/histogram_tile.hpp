@@ -15,12 +15,23 @@ namespace gpuprim::detail {
 class EvenBins {
  public:
   EvenBins(int count, double low, double high)
-      : count_(count), low_(low), high_(high), width_(high - low), perWidth_(1 / width_) {}
+      : count_(count), low_(low), high_(high), width_(high - low), perWidth_(1 / width_) {
+    for (int shift = 0; shift < 16 && std::fabs(low) <= 1 << 16 && low == std::floor(low); ++shift) {
+      if (width_ == std::ldexp(count, shift)) shift_ = shift;
+    }
+    if (shift_ >= 0) wholeLow_ = static_cast<int>(low);
+  }
 
   GPUPRIM_HD int count() const { return count_; }
 
   template <Scalar T>
   GPUPRIM_HD int operator()(T scalar) const {
+    if constexpr (std::integral<T> && sizeof(T) == 2) {
+      if (shift_ >= 0) {
+        return static_cast<int>(
+            lesser(static_cast<unsigned>((scalar - wholeLow_) >> shift_), static_cast<unsigned>(count_)));
+      }
+    }
     const auto value = static_cast<double>(arithmetic(scalar));
     if (!(value >= low_ && value < high_)) return count_;
     // The nearest edge, and then the side of it, so that the rounded reciprocal does no harm.
@@ -35,6 +46,9 @@ class EvenBins {
   double high_;
   double width_;
   double perWidth_;
+  /// Not negative if the bins start at `wholeLow_`, and each takes 2 to this power of whole numbers.
+  int shift_ = -1;
+  int wholeLow_ = 0;
 };
 
 /// Deals the runs of each image out to the threads of `parts()` blocks.
@@ -214,37 +228,73 @@ struct ClearTile {
   }
 };
 
-/// For more bins than shared memory holds: adds to one row of counts for each image.
+/// For more bins than have copies in shared memory: adds to one row of counts for each image. Each block counts one
+/// slice of the bins there, so that equal values do not queue in the cache. With many slices, or fewer pixels than
+/// bins, reading the image once for each would cost more than that.
 template <class Policy, Readable Src, Images Dst>
-struct WideHistogramTile {
+class WideHistogramTile {
+ public:
   static constexpr int threads = Policy::threads;
-  using Shared = NoShared;
+  using Shared = SharedBytes;
 
-  Src src;
-  Dst counts;
-  EvenBins bins;
-  PixelShares<Policy, Src> shares;
+  WideHistogramTile(const char* function, const Src& src, const Dst& counts, const EvenBins& bins)
+      : src_(src),
+        counts_(counts),
+        bins_(bins),
+        sliced_(bins.count() <= 8 * slice_bins && std::int64_t{src.rows} * src.cols >= bins.count()),
+        slices_(sliced_ ? divideUp(bins.count(), slice_bins) : 1),
+        shares_(function, {src.rows, src.cols, lesser(countOf(src), enough_threads) * slices_}) {}
 
-  TileGrid grid() const { return {shares.parts(), 1, countOf(counts)}; }
+  TileGrid grid() const { return {shares_.parts(), slices_, countOf(counts_)}; }
+  int sharedBytes() const { return sliced_ ? lesser(bins_.count(), slice_bins) * int{sizeof(unsigned)} : 0; }
 
-  GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& /*shared*/) const {
+  GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& shared) const {
+    const auto add = [&](int bin, unsigned count) {
+      if (count != 0) block.atomicAdd(itemOf(counts_, block.item)(0, bin), static_cast<ValueOf<Dst>>(count));
+    };
+    if (!sliced_) return block.phase([&](int thread) { countDirectly(block, thread, add); });
+
+    auto* counters = reinterpret_cast<unsigned*>(shared.data());
+    const int first = block.y * slice_bins;
+    const int count = lesser(bins_.count() - first, slice_bins);
     block.phase([&](int thread) {
-      // Equal neighbours are added together, or a flat image would queue at one address.
-      int current = 0;
-      ValueOf<Dst> pending = 0;
-      const auto flush = [&] {
-        if (current < bins.count() && pending > 0) block.atomicAdd(itemOf(counts, block.item)(0, current), pending);
-      };
-      shares.forEach(src, block, thread, [&](auto value, unsigned weight) {
-        const int bin = bins(value);
-        if (bin != current) flush();
-        pending = bin == current ? pending : 0;
-        pending += static_cast<ValueOf<Dst>>(weight);
-        current = bin;
+      for (int i = thread; i < count; i += threads) counters[i] = 0;
+    });
+    block.phase([&](int thread) {
+      shares_.forEach(src_, block, thread, [&](auto value, unsigned weight) {
+        const int cell = bins_(value) - first;
+        if (weight != 0 && inRange(cell, count)) block.atomicAdd(counters[cell], 1);
       });
-      flush();
+    });
+    block.phase([&](int thread) {
+      for (int i = thread; i < count; i += threads) add(first + i, counters[i]);
     });
   }
+
+ private:
+  static constexpr int slice_bins = max_shared_bytes / sizeof(unsigned);
+
+  /// Equal neighbours are added together, or a flat image would queue at one address.
+  template <class Add>
+  GPUPRIM_HD void countDirectly(TileIndex block, int thread, const Add& add) const {
+    int current = 0;
+    unsigned pending = 0;
+    const auto flush = [&] { add(current, current < bins_.count() ? pending : 0); };
+    shares_.forEach(src_, block, thread, [&](auto value, unsigned weight) {
+      const int bin = bins_(value);
+      if (bin != current) flush();
+      pending = (bin == current ? pending : 0) + weight;
+      current = bin;
+    });
+    flush();
+  }
+
+  Src src_;
+  Dst counts_;
+  EvenBins bins_;
+  bool sliced_;
+  int slices_;
+  PixelShares<Policy, Src> shares_;
 };
 
 }  // namespace gpuprim::detail

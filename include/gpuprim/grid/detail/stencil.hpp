@@ -40,10 +40,12 @@ template <class A>
 concept Fixed = A::static_count != dynamic_taps;
 
 /// Values is an Array, which travels in the kernel's parameters and so in constant memory, or a pointer.
-template <class AxisY, class AxisX, class Values>
+template <class AxisY, class AxisX, class Values, int Parts = 2>
 struct Stencil {
   using Y = AxisY;
   using X = AxisX;
+  /// How many halves stand for a float on the matrix units.
+  static constexpr int parts = Parts;
 
   AxisY y;
   AxisX x;
@@ -76,10 +78,18 @@ struct Stencil {
 template <class A, class Values>
 using RowStencil = Stencil<FixedAxis<1>, A, Values>;
 
-template <class A, class Values>
-Stencil<A, FixedAxis<1>, Values> asColumn(const RowStencil<A, Values>& row) {
+template <class A, class Values, int Parts>
+Stencil<A, FixedAxis<1>, Values, Parts> asColumn(const Stencil<FixedAxis<1>, A, Values, Parts>& row) {
   return {row.x, row.y, row.values};
 }
+
+template <class Y, class X, class Values>
+Stencil<Y, X, Values, 1> inSingleHalves(const Stencil<Y, X, Values>& taps) {
+  return {taps.y, taps.x, taps.values};
+}
+
+template <class T>
+concept Halved = std::same_as<T, HalfTaps<decltype(T::unrounded)>>;
 
 /// The number type of taps in any form.
 template <class T>
@@ -88,6 +98,8 @@ constexpr auto tapNumber() {
                 "gpuprim: a pointer has no count; pass std::span(taps, count), or deviceTaps(taps, count)");
   if constexpr (std::is_arithmetic_v<T>) {
     return T{};
+  } else if constexpr (Halved<T>) {
+    return tapNumber<decltype(T::unrounded)>();
   } else if constexpr (requires(const T& taps) { taps.values; }) {
     return tapNumber<decltype(T::values)>();
   } else if constexpr (requires(const T& taps) { *std::data(taps); }) {
@@ -121,6 +133,8 @@ template <class TapForm>
 inline constexpr int static_taps =
     static_size<TapForm> > 0 && static_size<TapForm> <= max_unrolled_taps ? static_size<TapForm>
                                                                           : run_time_kind<TapForm>;
+template <class TapForm>
+inline constexpr int static_taps<HalfTaps<TapForm>> = static_taps<TapForm>;
 
 template <class A, class B>
 inline constexpr int static_taps_of_both = static_taps<A> > 0 && static_taps<B> > 0
@@ -139,6 +153,11 @@ std::int64_t tapCount(const Values& values) {
 template <TapValues Values>
 std::int64_t tapCount(const Taps<Values>& taps) {
   return tapCount(taps.values);
+}
+
+template <class TapForm>
+std::int64_t tapCount(const HalfTaps<TapForm>& taps) {
+  return tapCount(taps.unrounded);
 }
 
 inline Axis checkedAxis(const char* function, const char* name, std::int64_t count, std::int64_t anchor) {
@@ -171,17 +190,23 @@ concept AnchoredTaps = std::same_as<T, Taps<decltype(T::values)>>;
 template <class T>
 concept NestedArray = static_size<T> > 0 && static_size<typename T::value_type> > 0;
 
+template <class T>
+concept LineForm = TapValues<T> || AnchoredTaps<T>;
+
+template <class T>
+concept PlaneForm = NestedArray<T> || std::same_as<T, Taps2D<decltype(T::values)>>;
+
 }  // namespace gpuprim::detail
 
 namespace gpuprim {
 
-/// What one-dimensional filters take: TapValues, or Taps with an anchor.
+/// What one-dimensional filters take: TapValues, Taps with an anchor, or `halfTaps` of either.
 template <class T>
-concept LineTaps = TapValues<T> || detail::AnchoredTaps<T>;
+concept LineTaps = detail::LineForm<T> || (detail::Halved<T> && detail::LineForm<decltype(T::unrounded)>);
 
-/// What gridFilter2D takes: a std::array of rows that are std::arrays, or Taps2D.
+/// What gridFilter2D takes: a std::array of rows that are std::arrays, Taps2D, or `halfTaps` of either.
 template <class T>
-concept PlaneTaps = detail::NestedArray<T> || std::same_as<T, Taps2D<decltype(T::values)>>;
+concept PlaneTaps = detail::PlaneForm<T> || (detail::Halved<T> && detail::PlaneForm<decltype(T::unrounded)>);
 
 }  // namespace gpuprim
 
@@ -197,7 +222,9 @@ auto dynamicRowStencil(const char* function, const char* name, const Values& val
 template <std::floating_point Real, int Capacity = max_taps_by_value, LineTaps TapForm>
 auto rowStencil(const char* function, const char* name, const TapForm& taps) {
   constexpr int count = static_taps<TapForm>;
-  if constexpr (count > 0) {
+  if constexpr (Halved<TapForm>) {
+    return inSingleHalves(rowStencil<Real, Capacity>(function, name, taps.unrounded));
+  } else if constexpr (count > 0) {
     return RowStencil<FixedAxis<count>, Array<Real, count>>{{}, {}, kernelValues<Real, count>(function, name, taps)};
   } else if constexpr (AnchoredTaps<TapForm>) {
     return dynamicRowStencil<Real, Capacity>(function, name, taps.values, taps.anchor);
@@ -210,6 +237,9 @@ auto rowStencil(const char* function, const char* name, const TapForm& taps) {
 template <class TapForm>
 inline constexpr int static_side = run_time_kind<TapForm>;
 
+template <class TapForm>
+inline constexpr int static_side<HalfTaps<TapForm>> = static_side<TapForm>;
+
 template <NestedArray TapForm>
 inline constexpr int static_side<TapForm> = [] {
   const int side = greater(static_size<TapForm>, static_size<typename TapForm::value_type>);
@@ -218,7 +248,9 @@ inline constexpr int static_side<TapForm> = [] {
 
 template <std::floating_point Real, PlaneTaps TapForm>
 auto planeStencil(const char* function, const TapForm& taps) {
-  if constexpr (NestedArray<TapForm>) {
+  if constexpr (Halved<TapForm>) {
+    return inSingleHalves(planeStencil<Real>(function, taps.unrounded));
+  } else if constexpr (NestedArray<TapForm>) {
     constexpr int rows = static_size<TapForm>;
     constexpr int cols = static_size<typename TapForm::value_type>;
     std::array<Real, std::size_t{rows} * cols> flat{};

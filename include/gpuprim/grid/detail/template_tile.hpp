@@ -1,19 +1,10 @@
 #pragma once
 
 #include <gpuprim/block/window.hpp>
+#include <gpuprim/functional/detail/bytes.hpp>
 #include <gpuprim/grid/tiles.hpp>
 
 namespace gpuprim::detail {
-
-/// `sum` plus the products of the four bytes of `a` with those of `b`.
-GPUPRIM_HD unsigned addProducts(unsigned a, unsigned b, unsigned sum) {
-#if defined(__CUDA_ARCH__)
-  return __dp4a(a, b, sum);
-#else
-  for (int bit = 0; bit < 32; bit += 8) sum += (a >> bit & 0xFF) * (b >> bit & 0xFF);
-  return sum;
-#endif
-}
 
 /// Correlates bytes with a template, four products at a time. The template is taken in square pieces, and each thread
 /// makes 8 x 4 results.

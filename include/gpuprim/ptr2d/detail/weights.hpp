@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpuprim/util/array.hpp>
+#include <gpuprim/util/real.hpp>
 #include <gpuprim/util/saturate_cast.hpp>
 
 namespace gpuprim::detail {
@@ -47,20 +48,5 @@ GPUPRIM_HD float narrowWithoutTie(double value) {
   const bool falseTie = narrow - std::floor(narrow) == 0.5F && narrow != value;
   return falseTie ? nextafterf(narrow, narrow < value ? highest<float> : lowest<float>) : narrow;
 }
-
-/// The correctly rounded quotient in three instructions, for values far from a float's limits (Markstein, 1990).
-class DivideBy {
- public:
-  GPUPRIM_HD explicit DivideBy(float divisor) : divisor_(divisor), inverse_(1 / divisor) {}
-
-  GPUPRIM_HD float operator()(float value) const {
-    const float estimate = value * inverse_;
-    return std::fma(std::fma(-estimate, divisor_, value), inverse_, estimate);
-  }
-
- private:
-  float divisor_;
-  float inverse_;
-};
 
 }  // namespace gpuprim::detail

@@ -1,0 +1,89 @@
+// Lazy sources that a body of their own stores faster than CopyTile does.
+#pragma once
+
+#include <gpuprim/grid/copy_policy.hpp>
+#include <gpuprim/grid/detail/antialias_tile.hpp>
+#include <gpuprim/grid/detail/copy_tile.hpp>
+#include <gpuprim/grid/detail/resize_tile.hpp>
+#include <gpuprim/grid/detail/transpose_tile.hpp>
+#include <gpuprim/grid/detail/warp_tile.hpp>
+#include <gpuprim/grid/detail/wide_area_tile.hpp>
+#include <gpuprim/grid/resize_policy.hpp>
+#include <gpuprim/grid/transpose_policy.hpp>
+#include <gpuprim/grid/warp_policy.hpp>
+#include <gpuprim/ptr2d/flip.hpp>
+
+namespace gpuprim::detail {
+
+// Each takes arguments that have been checked, and are not empty.
+
+template <Readable Warped, Images Dst, Executor Exec>
+  requires(stages_samples<Warped> && !Ragged<Dst>)
+void launchGather(const char* function, const Warped& src, const Dst& dst, const Exec& executor) {
+  using T = SampledBy<Warped>;
+  // A remap keeps its places in registers, and crops are often small.
+  using Policy = std::conditional_t<is_remap<Warped> || is_crops<Warped>, SmallWarpPolicy<T>,
+                                    ResolvedPolicy<FilterPolicy, DefaultFilterPolicy, WarpTuning<T>>>;
+  launch(function, WarpTile<Policy, Warped, Dst>(src, dst), executor);
+}
+
+template <Readable Src, Images Dst, Executor Exec>
+  requires(!Ragged<Dst> && Element<ValueOf<Src>> && !StaysInRegisters<ValueOf<Src>> && !is_masked<ValueOf<Src>>)
+void launchGather(const char* function, const TransposePtr<Src>& src, const Dst& dst, const Exec& executor) {
+  using Policy = ResolvedPolicy<TransposePolicy, DefaultTransposePolicy, TransposeTuning<ValueOf<Src>>>;
+  const TileGrid grid{divideUp(src.cols, Policy::tile_dim), divideUp(src.rows, Policy::tile_dim), countOf(src)};
+  launch(function, TransposeTile<Policy, Src, Dst>{src.inner, dst}, grid, executor);
+}
+
+/// The means of 2x2 pixels are what Linear gives too, and its taps are known at compile time.
+template <Readable Src, Images Dst, Executor Exec>
+bool launchHalving(const char* function, const ResizePtr<Src, Area>& result, const Dst& dst, const Exec& executor) {
+  const auto halves = [](const auto& axis, int from, int to) {
+    return axis.taps() == 2 && from % 2 == 0 && from / 2 == to && axis[0].weight(0) == axis[0].weight(1);
+  };
+  if (!halves(result.resizer.down, result.inner.rows, result.rows) ||
+      !halves(result.resizer.across, result.inner.cols, result.cols))
+    return false;
+  using Policy = ResolvedPolicy<ResizePolicy, DefaultResizePolicy, ResizeTuning<ValueOf<Src>, Linear>>;
+  const ResizeTile<Policy, Src, Linear, Dst> tile(resized<Linear>(function, result.inner, result.rows, result.cols),
+                                                  dst);
+  if (tile.suits()) launch(function, tile, executor);
+  return tile.suits();
+}
+
+template <class Policy, Readable Src, class Method, Images Dst, Executor Exec>
+void launchResizeBody(const char* function, const ResizePtr<Src, Method>& result, const Dst& dst,
+                      const Exec& executor) {
+  if constexpr (is_antialiased<Method>) {
+    launch(function, AntialiasTile<Policy, Src, Method, Dst>(result, dst), executor);
+  } else {
+    if constexpr (std::same_as<Method, Area> && std::same_as<ChannelOf<ValueOf<Src>>, uchar>) {
+      if (launchHalving(function, result, dst, executor)) return;
+    }
+    if constexpr (!Picks<Method>) {
+      const ResizeTile<Policy, Src, Method, Dst> tile(result, dst);
+      if (tile.suits()) return launch(function, tile, executor);
+    }
+    if constexpr (std::same_as<Method, Area>) {
+      using Wide = WideAreaTile<Src, Dst>;
+      if (result.resizer.across.taps() >= Wide::fewest_columns) return launch(function, Wide{result, dst}, executor);
+    }
+    using OneByOne = CopyPolicy<Policy::threads, Picks<Method> ? Policy::tile_rows : 1>;
+    launch(function, CopyTile<OneByOne, ResizePtr<Src, Method>, Dst>(result, dst), executor);
+  }
+}
+
+template <Readable Src, class Method, Images Dst, Executor Exec>
+  requires(!Ragged<Dst>)
+void launchGather(const char* function, const ResizePtr<Src, Method>& src, const Dst& dst, const Exec& executor) {
+  using Policy = ResolvedPolicy<ResizePolicy, DefaultResizePolicy, ResizeTuning<ValueOf<Src>, Method>>;
+  launchResizeBody<Policy>(function, src, dst, executor);
+}
+
+template <class Src, class Dst, class Exec>
+concept HasOwnBody = requires(const Src& src, const Dst& dst, const Exec& executor) {
+  requires Ours<Src>;
+  detail::launchGather("", src, dst, executor);
+};
+
+}  // namespace gpuprim::detail
