@@ -8,3 +8,23 @@ target_link_libraries(gpuprim_bench PRIVATE
   gpuprim::gpuprim gpuprim::cufft benchmark::benchmark CUDA::cublas CUDA::nppc CUDA::nppial CUDA::nppicc CUDA::nppidei CUDA::nppif CUDA::nppig
   CUDA::nppim CUDA::nppist CUDA::nppitc icf kcf_tracker)
 gpuprim_own_target(gpuprim_bench)
+
+# The sweep's cases are compiled once for each type of pixel. One type shows that they compile.
+set(sweep_names f32 u8 u8x3 u8x4 u16 half)
+set(sweep_pixels float uchar uchar3 uchar4 ushort __half)
+gpuprim_compile_as_cuda(sweep/cases.cpp)
+add_executable(gpuprim_sweep EXCLUDE_FROM_ALL harness/arena.cu sweep/main.cpp)
+target_include_directories(gpuprim_sweep PRIVATE .)
+target_link_libraries(gpuprim_sweep PRIVATE gpuprim::gpuprim CUDA::nppc CUDA::nppidei CUDA::nppif CUDA::nppig CUDA::nppim)
+gpuprim_own_target(gpuprim_sweep)
+foreach(name pixel IN ZIP_LISTS sweep_names sweep_pixels)
+  add_library(gpuprim_sweep_${name} OBJECT EXCLUDE_FROM_ALL sweep/cases.cpp)
+  target_compile_definitions(gpuprim_sweep_${name} PRIVATE SWEEP_NAME="${name}" SWEEP_PIXEL=${pixel})
+  target_include_directories(gpuprim_sweep_${name} PRIVATE .)
+  target_link_libraries(gpuprim_sweep_${name} PRIVATE gpuprim::gpuprim CUDA::nppc)
+  gpuprim_own_target(gpuprim_sweep_${name})
+  target_link_libraries(gpuprim_sweep PRIVATE gpuprim_sweep_${name})
+  if(GPUPRIM_COMPILE_ONLY AND NOT GPUPRIM_HAVE_GPU)
+    break()
+  endif()
+endforeach()

@@ -48,7 +48,7 @@ __global__ void moveWords(const uint4* __restrict__ in, std::size_t inWords, uin
 
 std::size_t slotBytes(const Workload& workload) {
   constexpr std::size_t page = 4096;
-  return (std::max(workload.inBytes, workload.outBytes) / page + 1) * page;
+  return (std::max(workload.inBytes + workload.peerBytes, workload.outBytes) / page + 1) * page;
 }
 
 }  // namespace
@@ -76,8 +76,7 @@ Slot Arena::slot(const Workload& workload, std::size_t index) {
   return {in_.data() + offset, out_.data() + offset, scratch_.data(), stream_};
 }
 
-double Arena::time(const Workload& workload, const Call& call) {
-  constexpr std::size_t replays = 15;
+double Arena::time(const Workload& workload, const Call& call, std::size_t replays) {
   const std::size_t slots = std::min<std::size_t>(arena_bytes / slotBytes(workload), 128);
   for (std::size_t i = 0; workload.draw && i < slots; ++i) {
     workload.draw(in_.data() + (slot(workload, i).in - in_.data()), static_cast<int>(i), stream_);
@@ -123,6 +122,10 @@ std::vector<float> Arena::resultOf(const Workload& workload, const Call& call) {
   if (workload.outputs == Numbers::halves) {
     const auto* halves = reinterpret_cast<const __half*>(bytes.data());
     return {halves, halves + bytes.size() / sizeof(__half)};
+  }
+  if (workload.outputs == Numbers::shorts) {
+    const auto* shorts = reinterpret_cast<const unsigned short*>(bytes.data());
+    return {shorts, shorts + bytes.size() / sizeof(short)};
   }
   std::vector<float> floats(bytes.size() / sizeof(float));
   std::memcpy(floats.data(), bytes.data(), bytes.size());

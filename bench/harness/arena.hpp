@@ -18,7 +18,7 @@ class Arena {
   ~Arena();
 
   /// Seconds per call: the median replay of a graph of calls that walk through the arena.
-  double time(const Workload& workload, const Call& call);
+  double time(const Workload& workload, const Call& call, std::size_t replays = 15);
 
   /// Says how a peer's result differs from ours, if it does by more than it may.
   std::optional<std::string> disagreement(const Workload& workload, const Peer& peer);

@@ -52,8 +52,14 @@ void addRow(Arena& arena, Row& row) {
   add(row, "floor", [&](benchmark::State&) { return row.floor = arena.time(workload, Arena::floorOf(workload)); });
   for (const Peer& peer : workload.peers) {
     add(row, peer.name, [&](benchmark::State& state) {
-      report(row, state, arena.disagreement(workload, peer));
-      const double time = arena.time(workload, peer.call);
+      double time = 0;
+      try {
+        report(row, state, arena.disagreement(workload, peer));
+        time = arena.time(workload, peer.call);
+      } catch (const std::runtime_error& error) {  // which fails the run, but loses no other row
+        report(row, state, error.what());
+        return time;
+      }
       if (row.bestPeer.empty() || time < row.bestPeerTime) {
         row.bestPeer = peer.name;
         row.bestPeerTime = time;

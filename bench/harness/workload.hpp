@@ -43,8 +43,8 @@ struct Slot {
 
 using Call = std::function<void(const Slot&)>;
 
-/// Inputs are uniform noise: bytes, or floats in [0, 1). Outputs may be halves too.
-enum class Numbers { bytes, floats, halves };
+/// Inputs are uniform noise: bytes, or floats in [0, 1). Outputs may be halves or unsigned shorts too.
+enum class Numbers { bytes, floats, halves, shorts };
 
 template <gpuprim::Pixel T>
 inline constexpr Numbers numbers_of = std::same_as<gpuprim::ChannelOf<T>, float> ? Numbers::floats : Numbers::bytes;
@@ -76,6 +76,8 @@ struct Workload {
   std::function<std::optional<std::string>()> verify{};
   /// Times each call and a synchronise after it on the host's clock, where others are replayed from a graph.
   bool waitsForEach = false;
+  /// Room after the input, for what a peer needs in another form.
+  std::size_t peerBytes = 0;
 };
 
 /// A workload from one 4K image to another.

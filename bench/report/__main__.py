@@ -6,9 +6,11 @@ from pathlib import Path
 
 from chart import chart
 from summary import SummaryError, read_summary
+from sweep import heat_map, sweep_tables
 from tables import comparison_table, run_table
 
 FILES = {"--show": ["SUMMARY.csv"], "--chart": ["SUMMARY.csv", "CHART.svg"], "--compare": ["OLD.csv", "NEW.csv"]}
+FILES["--map"] = ["SWEEP.csv", "MAP.svg"]
 
 
 def fail(message, status=1):
@@ -30,6 +32,10 @@ def report(mode, paths, pattern=""):
         print(run_table(*read_matching(paths, pattern)))
     elif not paths[1].lower().endswith(".svg"):  # Swapped arguments must not overwrite a summary.
         fail(f"the chart's name must end in .svg, but is {paths[1]}", 2)
+    elif mode == "--map":
+        [rows] = read_matching(paths[:1], pattern)
+        Path(paths[1]).write_text(heat_map(rows), encoding="utf-8")
+        print(sweep_tables(rows))
     else:
         Path(paths[1]).write_text(chart(*read_matching(paths[:1], pattern)), encoding="utf-8")
 

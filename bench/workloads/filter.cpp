@@ -66,6 +66,14 @@ struct NppFilters<uchar3> {
   static constexpr double tolerance = 2;
 };
 
+template <>
+struct NppFilters<uchar4> {
+  static constexpr auto row = nppiFilterRowBorder32f_8u_C4R_Ctx;
+  static constexpr auto column = nppiFilterColumnBorder32f_8u_C4R_Ctx;
+  static constexpr auto separable = nppiFilterGaussAdvancedBorder_8u_C4R_Ctx;
+  static constexpr double tolerance = 2;
+};
+
 /// A filter from one image to another. It may use the first image of the scratch memory.
 using NppFilter = std::function<void(const Slot&, const std::byte* from, std::byte* to)>;
 
@@ -104,9 +112,40 @@ Workload separable(const std::string& type) {
   return separable<T>("separable_" + type + "_k" + std::to_string(Count), ramp, ramp.part<Count>());
 }
 
-Workload separableDynamic(int count) {
+template <class T>
+Workload separableDynamic(const std::string& type, int count) {
   const Ramp ramp(count);
-  return separable<float>("separable_f32_k" + std::to_string(count) + "_dynamic", ramp, ramp.values);
+  return separable<T>("separable_" + type + "_k" + std::to_string(count) + "_dynamic", ramp, ramp.values);
+}
+
+template <int Count>
+Workload separableInHalves() {
+  const Ramp ramp(Count);
+  return separable<uchar>("separable_u8_k" + std::to_string(Count) + "_half", ramp,
+                          gpuprim::halfTaps(ramp.part<Count>()));
+}
+
+/// Five taps on `count` packed BGR images.
+Workload separableOfShape(const char* id, int count, int height, int width) {
+  const auto ours = [=, taps = Ramp(5).part<5>()](const Slot& slot) {
+    gridSeparableFilter(brdReplicate(splitRows(slot.input<uchar3>(count * height, width), count)),
+                        splitRows(slot.output<uchar3>(count * height, width), count), taps, taps, slot.stream);
+  };
+  const std::size_t bytes = sizeof(uchar3) * static_cast<std::size_t>(count * height * width);
+  return {id, Numbers::bytes, bytes, Numbers::bytes, bytes, ours, {}};
+}
+
+Workload filter2DDynamic() {
+  constexpr int side = 15;
+  const Ramp ramp(side * side);
+  const auto ours = [taps = gpuprim::Taps2D{ramp.values, side, side}](const Slot& slot) {
+    gridFilter2D(brdReplicate(slot.input<uchar>()), slot.output<uchar>(), taps, slot.stream);
+  };
+  const auto npp = [=](const Slot& slot) {
+    nppBordered<uchar>(nppiFilterBorder32f_8u_C1R_Ctx, slot, slot.in, slot.out, ramp.reversedOnDevice,
+                       NppiSize{side, side}, NppiPoint{side / 2, side / 2});
+  };
+  return imageWorkload<uchar>("filter2d_u8_k15_dynamic", ours, {{"NPP", npp, 1}});
 }
 
 template <int Side>
@@ -147,6 +186,18 @@ Workload gray() {
                                       {{"NPP", [](const Slot& slot) { nppGray(slot, slot.out); }, 1}});
 }
 
+Workload hsv() {
+  const auto ours = [](const Slot& slot) {
+    gridTransform(slot.input<uchar3>(), slot.output<uchar3>(), gpuprim::RgbToHsv{}, slot.stream);
+  };
+  const auto npp = [](const Slot& slot) {
+    checkNpp(nppiRGBToHSV_8u_C3R_Ctx(slot.input<uchar>().data, 3 * cols, slot.output<uchar>().data, 3 * cols, npp_size,
+                                     nppContext(slot)));
+  };
+  // NPP's hues run to 255, and ours to 180, so only the other two channels are compared.
+  return imageWorkload<uchar3>("hsv_u8x3", ours, {{"NPP", npp, 1, 1.001 / 3}});
+}
+
 Workload grayBlurThreshold() {
   constexpr uchar level = 128;
   const Ramp ramp(5);
@@ -174,6 +225,7 @@ Workload grayBlurThreshold() {
 
 std::vector<Workload> filterWorkloads() {
   const Ramp nine(9);
+  const Ramp thirteen(13);
   const auto taps = nine.part<9>();
   const auto row = [=](const Slot& slot) {
     gridRowFilter(brdReplicate(slot.input<float>()), slot.output<float>(), taps, slot.stream);
@@ -189,17 +241,29 @@ std::vector<Workload> filterWorkloads() {
       separable<float>("separable_f32_k9_device_taps", nine, gpuprim::deviceTaps(nine.onDevice, nine.count)),
       separable<float, 15>("f32"),
       separable<float, 31>("f32"),
-      separableDynamic(31),
-      separableDynamic(101),
+      separableDynamic<float>("f32", 31),
+      separableDynamic<float>("f32", 101),
       separable<uchar, 5>("u8"),
       separable<uchar, 9>("u8"),
       separable<uchar, 15>("u8"),
       separable<uchar, 31>("u8"),
+      separableDynamic<uchar>("u8", 13),
+      separableDynamic<uchar>("u8", 63),
+      separableInHalves<15>(),
+      separableInHalves<31>(),
       separable<uchar3, 9>("u8x3"),
+      separable<uchar3, 31>("u8x3"),
+      separableDynamic<uchar3>("u8x3", 13),
+      separable<uchar3>("separable_u8x3_k13_half", thirteen, gpuprim::halfTaps(thirteen.values)),
+      separable<uchar4, 7>("u8x4"),
+      separableOfShape("separable_u8x3_k5_wxga", 1, 768, 1366),
+      separableOfShape("separable_u8x3_k5_tiny", 4096, 32, 32),
+      filter2DDynamic(),
       filter2D<3>(),
       filter2D<5>(),
       filter2D<7>(),
       gray(),
+      hsv(),
       grayBlurThreshold(),
   };
 }

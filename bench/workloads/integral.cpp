@@ -17,8 +17,13 @@ std::vector<Workload> integralWorkloads() {
     checkNpp(nppiIntegral_8u32s_C1R_Ctx(slot.input<gpuprim::uchar>().data, cols, slot.output<int>().data, step,
                                         npp_size, 0, nppContext(slot)));
   };
-  return {
-      {"integral_u8", Numbers::bytes, pixels, Numbers::bytes, std::size_t{step} * (rows + 1), ours, {{"NPP", npp}}}};
+  const auto wide = [](const Slot& slot) {
+    gridIntegral(slot.input<float>(), gpuprim::PtrStepSz(rows + 1, cols + 1, slot.output<double>().data, 2 * step),
+                 slot.executor());
+  };
+  constexpr std::size_t table_bytes = std::size_t{step} * (rows + 1);
+  return {{"integral_u8", Numbers::bytes, pixels, Numbers::bytes, table_bytes, ours, {{"NPP", npp}}},
+          {"integral_f32_to_f64", Numbers::floats, 4 * pixels, Numbers::bytes, 2 * table_bytes, wide, {}}};
 }
 
 }  // namespace bench

@@ -94,6 +94,29 @@ Workload minMaxLoc() {
   return reduction<float>("minmaxloc_f32", Numbers::floats, sizeof(Extremes), ours, {{"NPP", npp, 0, 4.1 / 6}});
 }
 
+Workload minMaxLocOfBytes() {
+  using Extremes = gpuprim::Extremes<uchar>;
+  const auto ours = [](const Slot& slot) {
+    gridMinMaxLoc(slot.input<uchar>(), slot.output<Extremes>(1, 1), slot.executor());
+  };
+  const auto npp = [](const Slot& slot) {
+    Extremes* result = slot.output<Extremes>().data;
+    auto* points = reinterpret_cast<NppiPoint*>(result + 1);
+    checkNpp(nppiMinMaxIndx_8u_C1R_Ctx(slot.input<uchar>().data, cols, npp_size, &result->min.value, &result->max.value,
+                                       points, points + 1, reinterpret_cast<uchar*>(slot.scratch), nppContext(slot)));
+  };
+  // The first byte is the minimum.
+  return reduction<uchar>("minmaxloc_u8", Numbers::bytes, 1, ours, {{"NPP", npp}});
+}
+
+Workload meanAndDeviation() {
+  using Moments = gpuprim::MeanAndDeviation<3>;
+  const auto ours = [](const Slot& slot) {
+    gridMeanStdDev(slot.input<uchar3>(), slot.output<Moments>(1, 1), slot.executor());
+  };
+  return reduction<uchar3>("meanstddev_u8x3", Numbers::bytes, sizeof(Moments), ours, {});
+}
+
 /// What scratch costs a caller who gives no workspace, and waits for each result.
 Workload minMaxLocOnBareStream() {
   const auto bare = [](const Slot& slot) {
@@ -150,6 +173,8 @@ std::vector<Workload> reduceWorkloads() {
       sumOfSmallPlanes(),
       minMaxLoc(),
       minMaxLocOnBareStream(),
+      minMaxLocOfBytes(),
+      meanAndDeviation(),
       reduction<float>("reduce_to_row_f32", Numbers::floats, cols * sizeof(float), toRow, {}),
       reduction<float>("reduce_to_column_f32", Numbers::floats, rows * sizeof(float), toColumn, {cubSegments(cols)}),
       spectrumCorrelate(),

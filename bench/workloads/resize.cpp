@@ -32,13 +32,32 @@ Workload antialiased(std::string id, NppiSize size) {
   return workload;
 }
 
+Workload enlarge() {
+  constexpr NppiSize size{cols / 2, rows / 2};
+  const auto ours = [](const Slot& slot) {
+    gridResize(slot.input<uchar3>(rows / 2, cols / 2), slot.output<uchar3>(), gpuprim::Linear{}, slot.executor());
+  };
+  // This function of NPP has its centres where ours are. It has no border.
+  const auto npp = [=](const Slot& slot) {
+    checkNpp(nppiResizeSqrPixel_8u_C3R_Ctx(slot.input<Npp8u>().data, size, 3 * size.width,
+                                           {0, 0, size.width, size.height}, slot.output<Npp8u>().data, 3 * cols,
+                                           {0, 0, cols, rows}, 2, 2, 0, 0, NPPI_INTER_LINEAR, nppContext(slot)));
+  };
+  Workload workload = imageWorkload<uchar3>("resize_linear_u8x3_up", ours, {{"NPP", npp, 1, 0.003}});
+  workload.inBytes /= 4;
+  return workload;
+}
+
 }  // namespace
 
 std::vector<Workload> resizeWorkloads() {
   // NPP interpolates at the corners of the results, so halving picks every other pixel.
   return {resizeWorkload("resize_linear_u8x3", {1920, 1080}, gpuprim::Linear{}, NPPI_INTER_LINEAR, 1),
           resizeWorkload("resize_area_u8x3", {1366, 768}, gpuprim::Area{}, NPPI_INTER_SUPER, 1),
-          antialiased("resize_antialiased_u8x3", {1366, 768}), antialiased("resize_antialiased_u8x3_224", {224, 224})};
+          antialiased("resize_antialiased_u8x3", {1366, 768}),
+          antialiased("resize_antialiased_u8x3_224", {224, 224}),
+          resizeWorkload("resize_area_u8x3_half", {1920, 1080}, gpuprim::Area{}, NPPI_INTER_SUPER, 1),
+          enlarge()};
 }
 
 }  // namespace bench

@@ -11,6 +11,7 @@ sys.path.insert(0, str(ROOT / "bench/report"))
 
 from chart import chart
 from summary import Row, SummaryError, read_summary
+from sweep import heat_map, sweep_tables
 from tables import comparison_table, run_table
 
 HEADER = "id,time_us,floor_us,peer,peer_us,bytes\n"
@@ -81,6 +82,16 @@ class Report(unittest.TestCase):
         shapes = {shape.get("class"): shape.attrib for shape in ElementTree.fromstring(chart(ROWS))}
         end = float(shapes["loss"]["x"]) + float(shapes["loss"]["width"])
         self.assertAlmostEqual(end, float(shapes["win"]["x"]), delta=0.2)
+
+    def test_sweep(self):
+        rows = self.read(HEADER + "a.u8.4k,10,9\nb.u8.4k,10,2,NPP,5\na.f32.4k,10,6\na.u8.odd,10,4\n")
+        tables = sweep_tables(rows)
+        self.assertIn("4k 60%, odd 40%", tables)
+        self.assertRegex(tables, r"(?s)floor:.*b\.u8\.4k.*a\.u8\.odd.*peer:[^.]*b\.u8\.4k")
+        shapes = list(ElementTree.fromstring(heat_map(rows)))
+        self.assertEqual([(before.get("class"), shape.text) for before, shape in zip(shapes, shapes[1:])
+                          if shape.get("class") == "cell"], [("s3", "90"), ("s0", "20"), ("s2", "60"), ("s1", "40")])
+        self.assertRaisesRegex(SummaryError, "blur is no case of a sweep", heat_map, ROWS)
 
     def test_command_line(self):
         self.read(RUN)
