@@ -157,6 +157,13 @@ class Packet<T, N> {
 
 namespace detail {
 
+/// Asks for memory to be brought into the L2 cache. That cache is coherent, so the memory may change meanwhile.
+GPUPRIM_HD void prefetch([[maybe_unused]] const void* address) {
+#if defined(__CUDA_ARCH__)
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+}
+
 /// The packet of `make(0)` to `make(N - 1)`.
 template <int N, class Make>
 GPUPRIM_HD auto makePacket(const Make& make) {

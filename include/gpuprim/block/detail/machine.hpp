@@ -65,13 +65,6 @@ GPUPRIM_HD void awaitPredecessor() {
 #endif
 }
 
-/// Asks for memory to be brought into the L2 cache. That cache is coherent, so this may precede awaitPredecessor.
-GPUPRIM_HD void prefetch([[maybe_unused]] const void* address) {
-#if defined(__CUDA_ARCH__)
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-#endif
-}
-
 /// Starts to copy an aligned word from global to shared memory. The thread calls `awaitCopies` before its phase ends.
 template <int Bytes>
 GPUPRIM_HD void copyAsync(void* to, const void* from) {

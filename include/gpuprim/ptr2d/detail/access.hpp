@@ -217,6 +217,10 @@ GPUPRIM_HD void storeSelected(const P& dst, int y, int x, const Packet<Value, N>
     all &= selects(i);
     any |= selects(i);
   }
+  if constexpr (Pitched<P> && N > 4) {
+    // A sector that is written in part has to be read, which takes longest if the cache is left to find that out.
+    if (any && (A == Aligned::no || !all)) prefetch(&dst.pitchedMemory()(y, x));
+  }
   if (all) return detail::storePacket<A>(dst, y, x, packet, depth);
   if (!any) return;
   if constexpr (A == Aligned::yes && N > 4 && N % 4 == 0 && Pitched<P>) {
