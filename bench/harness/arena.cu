@@ -24,11 +24,12 @@ __global__ void fillWithNoise(unsigned* words, Numbers numbers) {
   words[index] = numbers == Numbers::bytes ? bits : __float_as_uint(static_cast<float>(bits >> 8) * 0x1p-24F);
 }
 
-/// Triangle waves across and down the rows of a 4K BGR frame, which rise by about one level from pixel to pixel.
-__global__ void fillWithRamps(unsigned char* bytes) {
+/// Triangle waves across and down the rows of a 4K frame, which rise by about one level from pixel to pixel.
+__global__ void fillWithRamps(unsigned char* bytes, unsigned channels) {
   const unsigned index = blockIdx.x * threads + threadIdx.x;
   const auto wave = [](unsigned phase) { return min(phase % 200, 200 - phase % 200); };
-  bytes[index] = static_cast<unsigned char>(wave(index / 3 % cols) + wave(index / 3 / cols) + index % 3 * 20);
+  bytes[index] =
+      static_cast<unsigned char>(wave(index / channels % cols) + wave(index / channels / cols) + index % channels * 20);
 }
 
 __global__ void moveWords(const uint4* __restrict__ in, std::size_t inWords, uint4* __restrict__ out,
@@ -135,7 +136,9 @@ std::vector<float> Arena::resultOf(const Workload& workload, const Call& call) {
 std::optional<std::string> Arena::disagreement(const Workload& workload, const Peer& peer) {
   slot(workload, 0);  // brings the noise back first, or that would overwrite the ramps
   if (peer.needsSmoothInput) {
-    fillWithRamps<<<3 * pixels / threads, threads, 0, stream_>>>(reinterpret_cast<unsigned char*>(in_.data()));
+    const unsigned channels = workload.inBytes == pixels ? 1 : 3;
+    fillWithRamps<<<3 * pixels / threads, threads, 0, stream_>>>(reinterpret_cast<unsigned char*>(in_.data()),
+                                                                 channels);
   }
   if (workload.draw) workload.draw(in_.data(), 0, stream_);
   const std::vector<float> ours = resultOf(workload, workload.call);

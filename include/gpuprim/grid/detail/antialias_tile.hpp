@@ -128,7 +128,7 @@ class AntialiasTile {
         if (x >= strip.end) return;
         Run& own = runs[thread];
         readColumn<run>(src, x, [&](auto way) {
-          forEachLoaded<(way.access == Access::aligned || run == 1 ? 4 : 2)>(
+          forEachLoaded<(way.access == Access::aligned || run == 1 ? 3 : 2)>(
               0, 1, rows, [&](int i) { return way.load(src, top + i, x); },
               [&](int i, const auto& pixels) { add(own, shared.weights[i], castPacket<Sum>(pixels)); });
         });

@@ -121,13 +121,12 @@ template <class Policy, class Rule, Readable Src, Images Dst, Executor Exec>
 void foldElement(const char* function, const Src& src, const Dst& dst, const StructuringElement& element,
                  const Exec& executor) {
   const Rect window = windowOf(element);
+  if (element.isRectangle()) return foldRectangle<Policy, SlabList>(function, src, dst, Rule{}, window, executor);
   if constexpr (sizeof(ValueOf<Src>) <= 4) {
-    // Larger rectangles gain more from sliding.
-    if (ColumnSteps::takes(window) && (!element.isRectangle() || window.width + window.height <= 10)) {
+    if (ColumnSteps::takes(window)) {
       return launch(function, SmallElementTile<Policy, Rule, Src, Dst>{src, dst, stepsOf(element)}, executor);
     }
   }
-  if (element.isRectangle()) return foldRectangle<Policy, SlabList>(function, src, dst, Rule{}, window, executor);
 
   using Body = WindowTile<Policy, Rule, SlabList, Src, Dst>;
   const auto layout = layoutInPieces<typename Body::Layout>(window);
