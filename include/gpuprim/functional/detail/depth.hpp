@@ -203,7 +203,7 @@ template <class Op, class... Values, class... Depths, std::size_t... I>
 struct Application<Op, Zipped<Values...>, Zipped<Depths...>, std::index_sequence<I...>> {
   static constexpr bool possible = true;
 
-  GPUPRIM_HD static auto result(const Op& op, const Zipped<Values...>& values, const Zipped<Depths...>& depths) {
+  GPUPRIM_HD static auto result(const Op& op, const Zipped<Values...>& values, Zipped<Depths...> depths) {
     return callAtDepth(op, Operand<Values, Depths>{fieldOf<I>(values), fieldOf<I>(depths)}...);
   }
   GPUPRIM_HD static auto depthOfResult(const Zipped<Depths...>& depths) {
