@@ -40,9 +40,11 @@ const Entry* listFor(const Slot& slot, const Make& make) {
   return list->second.data();
 }
 
+template <gpuprim::ResizeMethod<uchar3> Method>
 void ours(const Slot& slot) {
   const auto* views = listFor<gpuprim::PtrStepSz<const uchar3>>(slot, cropOf);
-  preprocess::toTensor(raggedPtr(views, crops, rows, cols), slot.output<__half>().data, side, side, slot.stream);
+  preprocess::toTensor<Method>(raggedPtr(views, crops, rows, cols), slot.output<__half>().data, side, side,
+                               slot.stream);
 }
 
 /// Five launches, each over the whole batch.
@@ -86,13 +88,16 @@ void nppChain(const Slot& slot) {
 std::vector<Workload> preprocessWorkloads() {
   // NPP rounds to 8 bits after resizing, and samples up to half a pixel away: about two levels, of 1/58 each.
   const Peer peer{.name = "NPP chain", .call = nppChain, .tolerance = 0.04, .needsSmoothInput = true};
-  return {{"preprocess_64_crops",
+  constexpr std::size_t tensor_bytes = crops * 3 * plane * sizeof(__half);
+  using gpuprim::Linear;
+  return {{"preprocess_64_crops", Numbers::bytes, 3 * pixels, Numbers::halves, tensor_bytes, ours<Linear>, {peer}},
+          {"preprocess_64_crops_antialiased",
            Numbers::bytes,
            3 * pixels,
            Numbers::halves,
-           crops * 3 * plane * sizeof(__half),
-           ours,
-           {peer}}};
+           tensor_bytes,
+           ours<gpuprim::Antialiased<Linear>>,
+           {}}};
 }
 
 }  // namespace bench

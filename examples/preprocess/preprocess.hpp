@@ -21,15 +21,14 @@ struct Normalize {
 };
 
 /// `tensor` is `crops.count` x 3 x rows x cols, packed.
-template <gpuprim::Executor Exec>
+template <gpuprim::ResizeMethod<uchar3> Method = gpuprim::Antialiased<gpuprim::Linear>, gpuprim::Executor Exec>
 void toTensor(const gpuprim::RaggedPtr<const uchar3>& crops, __half* tensor, int rows, int cols, const Exec& executor) {
   const std::size_t planeSize = static_cast<std::size_t>(rows) * static_cast<std::size_t>(cols);
   const auto channel = [&](std::size_t index) {
     return batchPtr(gpuprim::PtrStepSz(rows, cols, tensor + index * planeSize), crops.count,
                     3 * planeSize * sizeof(__half));
   };
-  gridResize(crops, onStore(splitPtr(channel(0), channel(1), channel(2)), Normalize{}),
-             gpuprim::Antialiased<gpuprim::Linear>{}, executor);
+  gridResize(crops, onStore(splitPtr(channel(0), channel(1), channel(2)), Normalize{}), Method{}, executor);
 }
 
 }  // namespace preprocess
