@@ -39,6 +39,9 @@ concept Within3x3 = Unrolled<Stage> && Stage::radius_y <= 1 && Stage::radius_x <
 template <class Stage>
 concept Extends = Stage::extends;
 
+template <class P>
+concept RepeatsOwnRows = Ours<P> && P::adds_border && requires(const P& src) { src.storedRow(0); };
+
 /// One row of the inputs of N results, and what the stage keeps of it.
 template <Unrolled Stage, int N>
 using InputLine = Array<typename Stage::Input, N + 2 * Stage::radius_x>;
@@ -82,9 +85,15 @@ struct StencilPtr : detail::Gathering<StencilPtr<Src, Stage>, Src> {
   GPUPRIM_HD Packet<Value, N> loadPacket(int y, int x, detail::Alignment<A> /*alignment*/ = {}) const
     requires(Source<Src> && detail::Unrolled<Stage>)
   {
-    if (y < Stage::radius_y || y >= this->rows - Stage::radius_y) return detail::gather<N>(*this, y, x);
-    const auto kept = keptRows<N>(
-        y, x, [&](int row) { return detail::castPacket<Input>(detail::loadPacket<N, A>(this->inner, row, x)); });
+    // With no branch, the loads of several packets can be in flight together.
+    constexpr bool repeats_rows = detail::RepeatsOwnRows<Src>;
+    if constexpr (!repeats_rows) {
+      if (y < Stage::radius_y || y >= this->rows - Stage::radius_y) return detail::gather<N>(*this, y, x);
+    }
+    const auto kept = keptRows<N>(y, x, [&](int row) {
+      if constexpr (repeats_rows) row = this->inner.storedRow(row);
+      return detail::castPacket<Input>(detail::loadPacket<N, A>(this->inner, row, x));
+    });
     return detail::makePacket<N>([&](int i) { return stage.at(kept, i, {y, x + i}); });
   }
 
