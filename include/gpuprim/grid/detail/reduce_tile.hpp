@@ -52,7 +52,8 @@ ReducePlan planReduction(const char* function, int images, int areasPerImage, in
 }
 
 template <Readable Src>
-inline constexpr int reduce_packet_length = packet_length<largest_element_bytes<Src>>;
+inline constexpr int reduce_packet_length =  // a stencil holds its rows unpacked
+    packet_length<greater(largest_element_bytes<Src>, stencils_of<Src> == Stencils::none ? 1 : sizeof(float))>;
 
 template <class Accumulator, class Loaded>
 concept Shortlists =
