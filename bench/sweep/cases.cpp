@@ -218,7 +218,7 @@ class Cases {
   std::vector<Workload> list_;
 };
 
-// NOLINTNEXTLINE(cert-err58-cpp): it is this file's one way into the program
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): it is this file's one way into the program
 [[maybe_unused]] const PixelCases& added = allCases().emplace_back(PixelCases{SWEEP_NAME, Cases<SWEEP_PIXEL>::make});
 
 }  // namespace

@@ -77,10 +77,10 @@ struct PerspectiveMap {
         toDepth(function, map.m[2]),
         distant(greater(toY.reachOver(rows, cols), toX.reachOver(rows, cols)) >
                 float_coordinates * std::fabs(toDepth.exact(rows / 2, cols / 2))),
-        perSteadyDepth(static_cast<float>(std::copysign(
-            1 / greater(greater(toY.reachOver(rows, cols), toX.reachOver(rows, cols)) / (8 * float_coordinates),
-                        toDepth.reachOver(rows, cols) / 32 + 0x1p-100),
-            toDepth.exact(rows / 2, cols / 2)))) {}
+        perSteadyDepth(static_cast<float>(
+            (toDepth.exact(rows / 2, cols / 2) < 0 ? -1 : 1) /
+            greater(greater(toY.reachOver(rows, cols), toX.reachOver(rows, cols)) / (8 * float_coordinates),
+                    toDepth.reachOver(rows, cols) / 32 + 0x1p-100))) {}
 
   GPUPRIM_HD bool isDistant() const { return distant; }
   GPUPRIM_HD bool isSteadyAt(int y, int x) const { return toDepth(y, x) * perSteadyDepth > 1; }
