@@ -58,7 +58,6 @@
 #include <gpuprim/ptr2d/math.hpp>
 #include <gpuprim/ptr2d/nv12.hpp>
 #include <gpuprim/ptr2d/points.hpp>
-#include <gpuprim/ptr2d/position.hpp>
 #include <gpuprim/ptr2d/ragged.hpp>
 #include <gpuprim/ptr2d/resize.hpp>
 #include <gpuprim/ptr2d/spectrum.hpp>

@@ -9,7 +9,7 @@
 #include <gpuprim/ptr2d/derivative.hpp>
 #include <gpuprim/ptr2d/expression.hpp>
 #include <gpuprim/ptr2d/flip.hpp>
-#include <gpuprim/ptr2d/position.hpp>
+#include <gpuprim/ptr2d/points.hpp>
 
 #include "support/borders.hpp"
 #include "support/image.hpp"
@@ -221,9 +221,9 @@ TEST_CASE("a functor gets its position and the neighbourhood of a zip, in a chai
       [&](const Values& src) { return expected(src, src); });
 }
 
-TEST_CASE("positionPtr yields x and y") {
+TEST_CASE("pointsPtr yields x and y") {
   const Image<int2> dst(2, 3);
-  gridCopy(positionPtr(2, 3), dst.view(), executor());
+  gridCopy(pointsPtr(2, 3), dst.view(), executor());
   CHECK(dst.read().data == std::vector<double>{0, 0, 1, 0, 2, 0, 0, 1, 1, 1, 2, 1});
 }
 

@@ -17,7 +17,6 @@
 #include <omp.h>
 #endif
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
 /// What one block does: `body(block, shared)`, written as phases.
@@ -183,4 +182,3 @@ void launch(const char* function, const Body& body, const Bound<Plain>& executor
 
 GPUPRIM_PER_BUILD_END
 }  // namespace gpuprim::detail
-GPUPRIM_STRICT_CALLS_END

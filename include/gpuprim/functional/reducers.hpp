@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpuprim/functional/detail/accumulators.hpp>
+#include <gpuprim/functional/detail/extremes.hpp>
 
 namespace gpuprim {
 

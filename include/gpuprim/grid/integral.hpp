@@ -6,7 +6,6 @@
 #include <gpuprim/grid/detail/scratch.hpp>
 #include <gpuprim/grid/tuning.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim {
 
 /// A block of `threads` threads, each on four columns, walks along a band of `band_rows` rows.
@@ -112,4 +111,3 @@ GPUPRIM_HD ValueOf<Table> boxSum(const Table& table, Rect box) {
 }
 
 }  // namespace gpuprim
-GPUPRIM_STRICT_CALLS_END

@@ -7,7 +7,6 @@
 #include <gpuprim/grid/detail/check.hpp>
 #include <gpuprim/ptr2d/glob.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim {
 
 /// A body's destination. It converts with saturate_cast, and drops what falls outside.
@@ -171,4 +170,3 @@ void gridTiles(const Src& src, Dst&& dst, const Body& body, const Exec& executor
 
 GPUPRIM_PER_BUILD_END
 }  // namespace gpuprim
-GPUPRIM_STRICT_CALLS_END

@@ -12,7 +12,6 @@
 #include <gpuprim/ptr2d/glob.hpp>
 #include <type_traits>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim {
 namespace detail {
 
@@ -91,4 +90,3 @@ ThrustRange<detail::ThrustIterator<detail::HeldSource<Src>>> toThrust(Src&& src)
 }
 
 }  // namespace gpuprim
-GPUPRIM_STRICT_CALLS_END

@@ -30,7 +30,7 @@ struct BatchPtr : detail::Adaptor<View> {
   GPUPRIM_HD BatchPtr roi(Rect rect) const { return {first.roi(rect), this->count, stride}; }
 
   template <std::invocable<Footprint> Visit>
-  GPUPRIM_HOST void footprints(Rect region, const Visit& visit) const {
+  void footprints(Rect region, const Visit& visit) const {
     first.footprints(region, [&](Footprint footprint) {
       footprint.count = this->count;
       footprint.stride = stride;

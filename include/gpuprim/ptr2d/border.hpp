@@ -48,7 +48,7 @@ struct Wrap {
 
 /// Replaces the `length` indices from `start` by a run inside the image that holds all that Rule maps them to.
 template <class Rule>
-GPUPRIM_HOST void foldRange(int& start, int& length, int size) {
+void foldRange(int& start, int& length, int size) {
   const int last = start + length - 1;
   if (length <= 0 || size <= 0 || (start >= 0 && last < size)) return;
   // A run that crosses one edge, and is shorter than the image, turns once: at that edge.
@@ -82,13 +82,13 @@ struct Border : Remapping<Self, Src> {  // NOLINT(bugprone-crtp-constructor-acce
     return this->inner.pitchedMemory();
   }
 
-  GPUPRIM_HOST Rect readFor(Rect region) const {
+  Rect readFor(Rect region) const {
     foldRange<Rule>(region.x, region.width, this->cols);
     foldRange<Rule>(region.y, region.height, this->rows);
     return region;
   }
 
-  GPUPRIM_HOST static bool keepsOrder(Rect region, Rect read) { return region == read; }
+  static bool keepsOrder(Rect region, Rect read) { return region == read; }
 };
 
 template <class P>

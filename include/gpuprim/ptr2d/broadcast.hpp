@@ -44,7 +44,7 @@ struct BroadcastPtr : detail::Adaptor<Src> {
   }
 
   template <std::invocable<Footprint> Visit>
-  GPUPRIM_HOST void footprints(Rect region, const Visit& visit) const {
+  void footprints(Rect region, const Visit& visit) const {
     detail::visitGathered(inner, region, region, visit);
   }
 };
@@ -101,7 +101,7 @@ struct JoinedImage {
   GPUPRIM_HD static detail::DepthOf<Src> pixelDepth() { return {}; }
 
   template <std::invocable<Footprint> Visit>
-  GPUPRIM_HOST void footprints(Rect region, const Visit& visit) const {
+  void footprints(Rect region, const Visit& visit) const {
     detail::visitGathered(planes, region, {region.x, 0, region.width, planes.rows}, visit);
   }
 };
@@ -125,7 +125,7 @@ struct JoinedPtr : detail::Adaptor<Src> {
   }
 
   template <std::invocable<Footprint> Visit>
-  GPUPRIM_HOST void footprints(Rect region, const Visit& visit) const {
+  void footprints(Rect region, const Visit& visit) const {
     (*this)[0].footprints(region, visit);
   }
 };

@@ -38,7 +38,7 @@ struct CountedPtr : detail::Gathering<CountedPtr<Src, Count>, Src> {
   }
 
   template <std::invocable<Footprint> Visit>
-  GPUPRIM_HOST void footprints(Rect region, const Visit& visit) const {
+  void footprints(Rect region, const Visit& visit) const {
     detail::visitFootprints(this->inner, region, visit);
     detail::visitGathered(length, region, {0, 0, 1, 1}, visit);
   }

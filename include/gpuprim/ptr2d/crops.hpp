@@ -119,7 +119,7 @@ struct CropsPtr : detail::Resampled<CropsPtr<S>, S> {
   }
 
   template <std::invocable<Footprint> Visit>
-  GPUPRIM_HOST void footprints(Rect region, const Visit& visit) const {
+  void footprints(Rect region, const Visit& visit) const {
     detail::visitFootprints(this->sampler, region, visit);
     Footprint list = detail::footprintOfList(boxes, this->count, region);
     list.pointwise = false;

@@ -145,7 +145,7 @@ struct PtrStepSz : GlobPtr<T> {
   GPUPRIM_HD GlobPtr<const value_type> pitchedMemory() const { return {this->data, this->step}; }
 
   template <std::invocable<Footprint> Visit>
-  GPUPRIM_HOST void footprints(Rect region, const Visit& visit) const {
+  void footprints(Rect region, const Visit& visit) const {
     visit(Footprint{this->data, sizeof(T), alignof(T), rows, cols, this->step, region});
   }
 };

@@ -102,7 +102,7 @@ struct Im2colPtr : detail::Adaptor<Src> {
 
     /// Those of all images.
     template <std::invocable<Footprint> Visit>
-    GPUPRIM_HOST void footprints(Rect region, const Visit& visit) const {
+    void footprints(Rect region, const Visit& visit) const {
       const auto& [y, x] = index.patches;
       const Rect padded{-x.padBefore, -y.padBefore, inner.cols + x.padBefore + x.padAfter,
                         inner.rows + y.padBefore + y.padAfter};
@@ -113,7 +113,7 @@ struct Im2colPtr : detail::Adaptor<Src> {
   GPUPRIM_HD Matrix operator[](int image) const { return {this->rows, this->cols, image, inner, index, imageCols}; }
 
   template <std::invocable<Footprint> Visit>
-  GPUPRIM_HOST void footprints(Rect region, const Visit& visit) const {
+  void footprints(Rect region, const Visit& visit) const {
     (*this)[0].footprints(region, visit);
   }
 };

@@ -172,7 +172,7 @@ struct InterPtr : detail::Gathering<InterPtr<Src, Rule>, Src> {
   }
 
   /// The coordinates are not known before the kernel runs, so any region may read all that can be reached.
-  GPUPRIM_HOST static Rect readFor(Rect /*region*/) {
+  static Rect readFor(Rect /*region*/) {
     constexpr int limit = 2 * max_sample_coordinate;
     return {-limit, -limit, 2 * limit, 2 * limit};
   }
@@ -210,7 +210,7 @@ struct Resampled : Adaptor<S> {
   GPUPRIM_HD static auto pixelDepth() { return carriedDepth<ItemOf<S>>(); }
 
   template <std::invocable<Footprint> Visit>
-  GPUPRIM_HOST void footprints(Rect region, const Visit& visit) const {
+  void footprints(Rect region, const Visit& visit) const {
     visitFootprints(sampler, region, visit);
   }
 };

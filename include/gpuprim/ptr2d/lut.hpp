@@ -31,7 +31,7 @@ struct Everywhere : Gathering<Everywhere<Table>, Table> {
     return {item, this->rows, this->cols};
   }
 
-  GPUPRIM_HOST Rect readFor(Rect /*region*/) const { return wholeOf(this->inner); }
+  Rect readFor(Rect /*region*/) const { return wholeOf(this->inner); }
 };
 
 template <class TableDepth>

@@ -47,7 +47,7 @@ struct DoubledChroma : Gathering<DoubledChroma<Chroma>, Chroma> {
 
   GPUPRIM_HD static NoDepth pixelDepth() { return {}; }
 
-  GPUPRIM_HOST static Rect readFor(Rect region) {
+  static Rect readFor(Rect region) {
     const auto halved = [](int start, int length) { return ((start + length - 1) >> 1) - (start >> 1) + 1; };
     return {region.x >> 1, region.y >> 1, halved(region.x, region.width), halved(region.y, region.height)};
   }

@@ -44,7 +44,7 @@ struct ColumnShape {
   int patchRows;
   int patchCols;
 
-  friend GPUPRIM_HOST bool operator==(const ColumnShape&, const ColumnShape&) = default;
+  friend bool operator==(const ColumnShape&, const ColumnShape&) = default;
 };
 
 namespace detail {

@@ -15,7 +15,7 @@ struct PointsPtr {
   GPUPRIM_HD Point operator()(int y, int x) const { return {x, y}; }
 };
 
-/// A source of each pixel's own position.
+/// A source of each pixel's own position. In a zip, it tells a functor where it is.
 GPUPRIM_HD PointsPtr pointsPtr(int rows, int cols) { return {rows, cols}; }
 
 }  // namespace gpuprim

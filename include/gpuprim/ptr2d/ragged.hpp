@@ -36,7 +36,7 @@ struct RaggedPtr {
 
   /// The list stands for the images, so that one list on both sides of a call counts as an overlap.
   template <std::invocable<Footprint> Visit>
-  GPUPRIM_HOST void footprints(Rect region, const Visit& visit) const {
+  void footprints(Rect region, const Visit& visit) const {
     visit(detail::footprintOfList(views, count, region));
   }
 };

@@ -214,7 +214,7 @@ struct ResizePtr : detail::Gathering<ResizePtr<Src, Method>, Src> {
     }
   }
 
-  GPUPRIM_HOST Rect readFor(Rect region) const {
+  Rect readFor(Rect region) const {
     if (detail::Ragged<Src>) return detail::wholeOf(this->inner);
     const detail::IndexRange ys = detail::inputsOf(resizer.down, region.y, region.y + region.height);
     const detail::IndexRange xs = detail::inputsOf(resizer.across, region.x, region.x + region.width);

@@ -189,7 +189,7 @@ struct RemapPtr : detail::Resampled<RemapPtr<S, Map>, S> {
   }
 
   template <std::invocable<Footprint> Visit>
-  GPUPRIM_HOST void footprints(Rect region, const Visit& visit) const {
+  void footprints(Rect region, const Visit& visit) const {
     detail::visitFootprints(this->sampler, region, visit);
     detail::visitFootprints(map, uses_size && !detail::isEmpty(region) ? detail::wholeOf(map) : region, visit,
                             uses_size);

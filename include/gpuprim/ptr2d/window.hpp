@@ -66,7 +66,7 @@ struct WindowPtr : detail::Remapping<WindowPtr<Src>, Src> {
     return this->inner.storedRow(top + y) - top;
   }
 
-  GPUPRIM_HOST static bool keepsOrder(Rect /*region*/, Rect /*read*/) { return true; }
+  static bool keepsOrder(Rect /*region*/, Rect /*read*/) { return true; }
 };
 
 /// The part `rect` of a source. If the parent has a border, so has the window: a filter then reads its halo from the

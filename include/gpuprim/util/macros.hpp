@@ -28,10 +28,6 @@
 /// As std::forward, without a template instance for each type.
 #define GPUPRIM_FORWARD(name) static_cast<decltype(name)&&>(name)
 
-#define GPUPRIM_HOST
-#define GPUPRIM_STRICT_CALLS_BEGIN
-#define GPUPRIM_STRICT_CALLS_END
-
 #if defined(__CUDA_ARCH__)
 /// Unrolls the next loop on the GPU, where an array stays in registers only if its indices are constants.
 #define GPUPRIM_UNROLL _Pragma("unroll")

@@ -4,7 +4,6 @@
 #include <gpuprim/functional/detail/accumulators.hpp>
 #include <gpuprim/ptr2d/detail/access.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
 template <class Accumulator, class Value>
@@ -93,4 +92,3 @@ struct Tally {
 };
 
 }  // namespace gpuprim::detail
-GPUPRIM_STRICT_CALLS_END

@@ -8,7 +8,6 @@
 #include <numeric>
 #include <utility>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
 /// Along one axis, the taps that lie on a pixel: those with `patch * stride + tap * dilation == pixel + padBefore`.
@@ -158,4 +157,3 @@ class Col2imTile {
 };
 
 }  // namespace gpuprim::detail
-GPUPRIM_STRICT_CALLS_END

@@ -4,7 +4,6 @@
 #include <gpuprim/grid/detail/bands.hpp>
 #include <gpuprim/ptr2d/detail/adaptor.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
 /// Gives each block a share of the image's runs. It moves them as packets, except near the ends of rows.
@@ -96,4 +95,3 @@ class CopyTile {
 };
 
 }  // namespace gpuprim::detail
-GPUPRIM_STRICT_CALLS_END

@@ -12,7 +12,6 @@
 #include <gpuprim/util/array.hpp>
 #include <gpuprim/util/saturate_cast.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
 /// The neighbouring results that one thread stores.
@@ -177,4 +176,3 @@ struct FilterTiling {
 };
 
 }  // namespace gpuprim::detail
-GPUPRIM_STRICT_CALLS_END

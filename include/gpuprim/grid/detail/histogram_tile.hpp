@@ -8,7 +8,6 @@
 #include <gpuprim/grid/detail/check.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
 /// A value's bin, or `count` if it has none.
@@ -298,4 +297,3 @@ class WideHistogramTile {
 };
 
 }  // namespace gpuprim::detail
-GPUPRIM_STRICT_CALLS_END

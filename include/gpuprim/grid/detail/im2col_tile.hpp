@@ -4,7 +4,6 @@
 #include <gpuprim/grid/detail/bands.hpp>
 #include <gpuprim/ptr2d/im2col.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
 /// Planar im2col. A thread takes a few neighbouring patches of one channel through some rows of their taps, so that it
@@ -70,4 +69,3 @@ class Im2colTile {
 };
 
 }  // namespace gpuprim::detail
-GPUPRIM_STRICT_CALLS_END

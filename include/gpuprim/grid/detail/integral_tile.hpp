@@ -8,7 +8,6 @@
 #include <gpuprim/functional/detail/accumulators.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
 /// The neighbouring columns that one thread sums.
@@ -335,4 +334,3 @@ struct IntegralTile {
 };
 
 }  // namespace gpuprim::detail
-GPUPRIM_STRICT_CALLS_END

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <gpuprim/block/warp.hpp>
-#include <gpuprim/functional/detail/accumulators.hpp>
+#include <gpuprim/functional/detail/extremes.hpp>
 #include <gpuprim/grid/detail/check.hpp>
 #include <gpuprim/grid/detail/list_tile.hpp>
 #include <gpuprim/grid/detail/ordinal.hpp>

@@ -4,7 +4,6 @@
 #include <gpuprim/functional/neighborhood.hpp>
 #include <gpuprim/grid/tiles.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
 template <NeighborhoodFunctor Op>
@@ -70,4 +69,3 @@ struct NeighborhoodTile {
 };
 
 }  // namespace gpuprim::detail
-GPUPRIM_STRICT_CALLS_END

@@ -6,7 +6,6 @@
 #include <gpuprim/grid/detail/correlate.hpp>
 #include <gpuprim/grid/tiles.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
 /// The sum of `values`, weighted by sixteenths. It is exact for 8 and 16 bits.
@@ -88,4 +87,3 @@ struct PyrUpBody : FilterTiling<Policy, T> {
 };
 
 }  // namespace gpuprim::detail
-GPUPRIM_STRICT_CALLS_END

@@ -7,7 +7,6 @@
 #include <gpuprim/grid/detail/accumulate.hpp>
 #include <gpuprim/ptr2d/detail/adaptor.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
 enum class Layers { rows, planes };
@@ -139,4 +138,3 @@ class ReduceAcrossTile {
 };
 
 }  // namespace gpuprim::detail
-GPUPRIM_STRICT_CALLS_END

@@ -11,7 +11,6 @@
 #include <gpuprim/grid/reduce_policy.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
 /// Checks a reduction whose results have the extent `result`, and gives its accumulator.
@@ -137,4 +136,3 @@ void reduceLayers(const char* function, const Src& src, const Dst& dst, const R&
 }
 
 }  // namespace gpuprim::detail
-GPUPRIM_STRICT_CALLS_END

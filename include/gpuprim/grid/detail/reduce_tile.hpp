@@ -10,7 +10,6 @@
 #include <gpuprim/grid/detail/shares.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
 /// How the work is cut up. A team of warps reduces one part of an area. Small areas get small teams, several to a
@@ -151,4 +150,3 @@ struct ReduceTile {
 };
 
 }  // namespace gpuprim::detail
-GPUPRIM_STRICT_CALLS_END

@@ -7,7 +7,6 @@
 #include <gpuprim/ptr2d/batch.hpp>
 #include <gpuprim/ptr2d/resize.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
 /// Makes a few rows of a run of columns: blends down the source into shared memory, and then across from there.
@@ -186,4 +185,3 @@ class ResizeTile {
 };
 
 }  // namespace gpuprim::detail
-GPUPRIM_STRICT_CALLS_END

@@ -4,7 +4,6 @@
 #include <gpuprim/grid/detail/correlate.hpp>
 #include <gpuprim/ptr2d/detail/adaptor.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
 /// The most taps per axis for which both passes of a separable filter run in one launch.
@@ -163,4 +162,3 @@ class SeparableTile : public FilterTiling<Policy, ValueOf<Src>> {
 };
 
 }  // namespace gpuprim::detail
-GPUPRIM_STRICT_CALLS_END

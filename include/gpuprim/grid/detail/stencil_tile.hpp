@@ -4,7 +4,6 @@
 #include <gpuprim/grid/detail/correlate.hpp>
 #include <gpuprim/ptr2d/detail/adaptor.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
 /// Applies one stencil: a row, a column or a plane of taps. Taps whose inputs do not fit into shared memory together
@@ -134,4 +133,3 @@ class StencilTile : public FilterTiling<Policy, ValueOf<Src>> {
 };
 
 }  // namespace gpuprim::detail
-GPUPRIM_STRICT_CALLS_END

@@ -4,7 +4,6 @@
 #include <gpuprim/core/launch.hpp>
 #include <gpuprim/ptr2d/detail/adaptor.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
 /// Stages a square tile by rows, then writes its columns as packets.
@@ -126,4 +125,3 @@ struct TransposeTile {
 };
 
 }  // namespace gpuprim::detail
-GPUPRIM_STRICT_CALLS_END

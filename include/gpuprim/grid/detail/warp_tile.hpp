@@ -5,7 +5,6 @@
 #include <gpuprim/grid/detail/correlate.hpp>
 #include <gpuprim/grid/detail/warp_box.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
 /// One of our samplers of pixels, which reads a fixed number of them around each point.
@@ -268,4 +267,3 @@ class WarpTile : public FilterTiling<Policy, SampledBy<Warped>> {
 };
 
 }  // namespace gpuprim::detail
-GPUPRIM_STRICT_CALLS_END

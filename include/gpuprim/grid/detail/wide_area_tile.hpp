@@ -3,7 +3,6 @@
 #include <gpuprim/core/launch.hpp>
 #include <gpuprim/ptr2d/resize.hpp>
 
-GPUPRIM_STRICT_CALLS_BEGIN
 namespace gpuprim::detail {
 
 /// Makes one result of an area resize, from a box too large for one thread. The threads share its columns, and the
@@ -56,4 +55,3 @@ struct WideAreaTile {
 };
 
 }  // namespace gpuprim::detail
-GPUPRIM_STRICT_CALLS_END

@@ -244,9 +244,9 @@ GPUPRIM_HD void storeSelected(const P& dst, int y, int x, const Packet<Value, N>
 class FootprintVisitor {
  public:
   template <class Visit>
-  GPUPRIM_HOST explicit FootprintVisitor(const Visit* visit) : visit_(visit), call_(callAs<Visit>) {}
+  explicit FootprintVisitor(const Visit* visit) : visit_(visit), call_(callAs<Visit>) {}
 
-  GPUPRIM_HOST void operator()(const Footprint& memory) const { call_(visit_, memory); }
+  void operator()(const Footprint& memory) const { call_(visit_, memory); }
 
  private:
   template <class Visit>
@@ -266,8 +266,8 @@ GPUPRIM_HD Rect wholeOf(const P& images) {
 /// Calls `visit(Footprint)` for all memory that reading or writing `region` may touch, as far as P reports it. With
 /// `gathered`, any position may touch any of that.
 template <Images P, class Visit>
-GPUPRIM_HOST void visitFootprints(const P& images, [[maybe_unused]] Rect region, [[maybe_unused]] const Visit& visit,
-                                  [[maybe_unused]] bool gathered = false) {
+void visitFootprints(const P& images, [[maybe_unused]] Rect region, [[maybe_unused]] const Visit& visit,
+                     [[maybe_unused]] bool gathered = false) {
   if constexpr (requires { images.footprints(region, FootprintVisitor(&visit)); }) {
     const auto visitMarked = [&](Footprint footprint) {
       footprint.pointwise = footprint.pointwise && !gathered && !Altered<P>;
@@ -279,13 +279,13 @@ GPUPRIM_HOST void visitFootprints(const P& images, [[maybe_unused]] Rect region,
 
 /// The same for an adaptor that gathers: any position in its `region` may touch any in `read` of its input.
 template <Images P, class Visit>
-GPUPRIM_HOST void visitGathered(const P& input, Rect region, Rect read, const Visit& visit) {
+void visitGathered(const P& input, Rect region, Rect read, const Visit& visit) {
   visitFootprints(input, isEmpty(region) ? Rect{} : read, visit, true);
 }
 
 /// The footprint of a list that has an entry for each item of a batch.
 template <class Entry>
-GPUPRIM_HOST Footprint footprintOfList(const Entry* list, int count, Rect region) {
+Footprint footprintOfList(const Entry* list, int count, Rect region) {
   const Rect entry = isEmpty(region) ? Rect{} : Rect{0, 0, 1, 1};
   return {list, sizeof(Entry), alignof(Entry), 1, 1, sizeof(Entry), entry, count, sizeof(Entry)};
 }

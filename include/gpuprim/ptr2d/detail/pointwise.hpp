@@ -148,7 +148,7 @@ struct Pointwise<Operation, std::index_sequence<I...>, Inputs...> : detail::Adap
   }
 
   template <std::invocable<Footprint> Visit>
-  GPUPRIM_HOST void footprints(Rect region, const Visit& visit) const {
+  void footprints(Rect region, const Visit& visit) const {
     (visitInput<I>(input<I>(), region, visit), ...);
   }
 
@@ -178,7 +178,7 @@ struct Pointwise<Operation, std::index_sequence<I...>, Inputs...> : detail::Adap
   }
 
   template <std::size_t Index, Images P, class Visit>
-  GPUPRIM_HOST void visitInput(const P& images, Rect region, const Visit& visit) const {
+  void visitInput(const P& images, Rect region, const Visit& visit) const {
     detail::visitFootprints(images, region, [&](Footprint footprint) {
       // Every item touches a shared image, so a destination that has one overlaps itself.
       if (!Batch<P> && footprint.count == 1) footprint.count = this->count;

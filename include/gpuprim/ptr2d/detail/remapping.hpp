@@ -30,13 +30,13 @@ struct Gathering : Adaptor<Src> {
   GPUPRIM_HD static Lasting<DepthOf<Src>> pixelDepth() { return {}; }
 
   template <std::invocable<Footprint> Visit>
-  GPUPRIM_HOST void footprints(Rect region, const Visit& visit) const {
+  void footprints(Rect region, const Visit& visit) const {
     const Rect read = isEmpty(region) ? Rect{} : self().readFor(region);
     visitFootprints(inner, read, visit, !self().keepsOrder(region, read));
   }
 
   /// Whether each position of `region` reads only the same position of `read`.
-  GPUPRIM_HOST static bool keepsOrder(Rect /*region*/, Rect /*read*/) { return false; }
+  static bool keepsOrder(Rect /*region*/, Rect /*read*/) { return false; }
 
  protected:
   GPUPRIM_HD const Self& self() const { return static_cast<const Self&>(*this); }
@@ -76,7 +76,7 @@ struct Remapping : Gathering<Self, Src> {
     }
   }
 
-  GPUPRIM_HOST Rect readFor(Rect region) const {
+  Rect readFor(Rect region) const {
     const Position a = this->self().placeOf(region.y, region.x);
     const Position b = this->self().placeOf(region.y + region.height - 1, region.x + region.width - 1);
     const Position first{lesser(a.y, b.y), lesser(a.x, b.x)};
