@@ -48,7 +48,7 @@ struct Decide {
     block.phase([&](int thread) {
       const Track& track = shared.track;
       if (thread < windows_per_target) {
-        targets.guesses[target * windows_per_target + thread] = guessOf(track, thread, limits);
+        targets.guesses[target * windows_per_target + thread] = guessOf(track, thread, limits, settings);
       }
       if (adopts && track.learningRate == 0) return;
       glance.copyTo(memory.previous, thread);
@@ -120,11 +120,13 @@ struct Decide {
     constexpr float aspect_gain = 0.5F;
     constexpr float aspect_pull = 0.05F;
     constexpr float angle_pull = 0.07F;
+    constexpr float slight_angle = 40;
     gp::CropBox box = evidence.sighting.box;
     const float trust = std::pow(clamped(evidence.likeness / good_likeness, 0.01F, 1.F), distrust);
     const float doubt = clamped(1 - evidence.likeness, 0.F, 1.F);
     const float stretch = std::log(box.width / box.height / track.firstAspect) / 2;
-    const float lean = phasor(box.angle / 180).imag() * 180 / pi;
+    // A target that is far from upright has really turned, and is left to.
+    const float lean = box.angle * std::exp(-box.angle * box.angle / (slight_angle * slight_angle));
     track.change[0] = trust * size_gain * steps[0];
     track.change[1] = trust * aspect_gain * steps[1] - doubt * aspect_pull * stretch / axes.step[1];
     track.change[2] = trust * steps[2] - doubt * angle_pull * lean / axes.step[2];

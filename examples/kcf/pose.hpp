@@ -75,7 +75,7 @@ struct FrameLimits {
 };
 
 /// Where window `index` of a target looks for it in the next frame. No width if it rests.
-GPUPRIM_HD gp::CropBox guessOf(const Track& track, int index, FrameLimits frame) {
+GPUPRIM_HD gp::CropBox guessOf(const Track& track, int index, FrameLimits frame, const Settings& settings) {
   constexpr float sure = 0.7F;
   constexpr float spacing = 0.4F;  // in windows, so that their middles overlap
   gp::CropBox box = track.box;
@@ -97,9 +97,11 @@ GPUPRIM_HD gp::CropBox guessOf(const Track& track, int index, FrameLimits frame)
     box.centerY = (real(visit / cols % rows) + 0.5F) * frame.height / real(rows);
     round = visit / cols / rows;
   }
-  // It may have come nearer or gone further meanwhile.
-  const float zoom = round % 2 == 0 ? 1 : round % 4 == 1 ? 0.8F : 1.25F;
-  return {box.centerX, box.centerY, box.width * zoom, box.height * zoom, box.angle};
+  // It may have come nearer, gone further or turned meanwhile, so the rounds try each of these.
+  const int variant = round % 6;
+  const float zoom = settings.scales == 1 ? 1 : variant == 2 ? 0.8F : variant == 4 ? 1.25F : 1;
+  const float turn = settings.angles == 1 ? 0.F : variant == 3 ? 20.F : variant == 5 ? -20.F : 0.F;
+  return {box.centerX, box.centerY, box.width * zoom, box.height * zoom, box.angle + turn};
 }
 
 /// A response's peak, as a shift in windows.

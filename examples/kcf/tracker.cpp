@@ -24,8 +24,10 @@ void require(bool condition, const Parts&... parts) {
 }
 
 const Settings& checked(int rows, int cols, int capacity, const Settings& settings) {
-  const auto between = [](const char* name, double value, double low, double high) {
-    require(value >= low && value <= high, name, " is ", value, ", but must be from ", low, " to ", high);
+  const auto between = [](const char* name, auto value, double low, double high) {
+    using Value = decltype(value);  // so that a float may be its own limit
+    require(value >= static_cast<Value>(low) && value <= static_cast<Value>(high), name, " is ", value,
+            ", but must be from ", low, " to ", high);
   };
   constexpr int longest_side = 1 << 15;
   between("the frame's height", rows, 1, longest_side);

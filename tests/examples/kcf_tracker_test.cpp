@@ -229,6 +229,7 @@ struct Checks {
       CHECK_THROWS_WITH(tracker.add(box), ContainsSubstring("at least one pixel"));
     }
     CHECK_THROWS_WITH(Tracker(90, 120, 1, {.scales = 4}, Exec{}), ContainsSubstring("must be odd"));
+    CHECK_NOTHROW(Tracker(90, 120, 1, {.cells = 8, .changePenalty = 0.05F, .regularization = 1e-6F}, Exec{}));
     CHECK_THROWS_WITH(Tracker(90, 120, 0, {}, Exec{}), ContainsSubstring("capacity is 0"));
   }
 
@@ -249,6 +250,20 @@ struct Checks {
 }  // namespace
 
 TEST_CASE("the tracker on the host", "[tracker]") { Checks<gpuprim::Host>::all(); }
+
+TEST_CASE("the tracker's steps lack no barrier: the order of the threads changes nothing", "[tracker]") {
+  using OnHost = Checks<gpuprim::Host>;
+  const GeneratedClip clip(small({.turn = 45}));
+  const auto lastWith = [&](gpuprim::ThreadOrder order) {
+    OnHost::Tracker tracker(clip.options().rows, clip.options().cols, 1, {}, {.order = order});
+    OnHost::show(tracker, clip.frame(0));
+    tracker.add(clip.truth(0).box);
+    OnHost::step(tracker, clip.frame(1));
+    const kcf::Target last = OnHost::step(tracker, clip.frame(2));
+    return std::vector{last.box.x, last.box.y, last.box.width, last.box.height, last.angle, last.confidence};
+  };
+  CHECK(lastWith(gpuprim::ThreadOrder::descending) == lastWith(gpuprim::ThreadOrder::ascending));
+}
 
 #if defined(KCF_WITH_CUDA)
 // Tagged as a program, like all that must not run without a GPU.
