@@ -155,7 +155,7 @@ void resizing(Bgr frame, gp::PtrStepSz<uchar3> small, cudaStream_t stream) {
   gp::gridCopy(half, small, stream);
 }
 
-#include "docs/views.md.1"
+#include "docs/adaptors.md.1"
 
 void sourceAndSink(Bytes target, cudaStream_t stream) {
   gp::gridCopy(Checkerboard{target.rows, target.cols}, Mirrored{target.rows, target.cols, target}, stream);

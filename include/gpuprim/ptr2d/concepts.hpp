@@ -1,4 +1,4 @@
-// What grid functions ask of their arguments. docs/views.md describes the optional members.
+// What grid functions ask of their arguments. docs/adaptors.md describes the optional members.
 #pragma once
 #if defined(__NVCC__) && !defined(__CUDACC_RTC__)
 // Not a system header, for the reason in functional/detail/call.hpp.

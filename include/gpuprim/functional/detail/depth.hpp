@@ -1,5 +1,5 @@
 // Depth: what a source knows about its values beyond their type. Resized bytes are floats, but stand for bytes, and
-// what takes pixels must get the pixels that a store would have made. docs/views.md has the rules.
+// what takes pixels must get the pixels that a store would have made. docs/functors.md has the rules.
 #pragma once
 
 #include <gpuprim/functional/detail/call.hpp>
