@@ -13,6 +13,12 @@
 namespace gp = gpuprim;
 
 namespace icf {
+
+/// A tile whose halo serves as its border.
+struct Colors : gp::Tile<uchar3> {
+  static constexpr bool has_border = true;
+};
+
 namespace {
 
 /// OrientationBin(6) for Sobel's results, whose squares are exact: the boundaries have the slopes 0 and +-sqrt(3).
@@ -20,11 +26,6 @@ GPUPRIM_HD int sextantOf(float dx, float dy) {
   const bool turned = dy < 0 || (dy == 0 && dx < 0);
   return (turned ? 3 : 0) + (dy * dy > 3 * dx * dx ? 1 : (dx < 0) != turned ? 2 : 0);
 }
-
-/// A tile whose halo serves as its border.
-struct Colors : gp::Tile<uchar3> {
-  [[maybe_unused]] static constexpr bool has_border = true;
-};
 
 /// A block sums 2 x 32 cells. In the Usual layout, of six bins and cells of 4x4, a thread takes half a cell at a time.
 template <bool Usual>
