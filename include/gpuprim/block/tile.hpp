@@ -114,6 +114,12 @@ struct Stage {
     Stager<Stage, Threads, Src, Dst>{src, area, tile}.run(thread);
   }
 
+  /// The same for a box of whole granules, which may lie far outside the image.
+  template <int Threads, Source Src, Images Dst>
+  GPUPRIM_HD static void copyBox(const Src& src, Rect box, const Dst& tile, int thread) {
+    Stager<Stage, Threads, Src, Dst>{src, {box.x, box.y, box.width, box.height}, tile}.runAnywhere(thread);
+  }
+
   /// The same for a thread that has other work before it calls `awaitCopies`.
   template <int Threads, Source Src, Images Dst>
   GPUPRIM_HD static void start(const Src& src, const StagedArea& area, const Dst& tile, int thread) {

@@ -14,6 +14,6 @@ using SmallWarpPolicy = std::conditional_t<sizeof(T) <= 4, FilterPolicy<32, 32, 
 
 /// T is the type of the source's values.
 template <class T>
-struct WarpTuning : std::conditional_t<sizeof(T) == 1, FilterPolicy<64, 64, 4>, detail::SmallWarpPolicy<T>> {};
+struct WarpTuning : std::conditional_t<sizeof(T) == 1, FilterPolicy<64, 32, 4>, detail::SmallWarpPolicy<T>> {};
 
 }  // namespace gpuprim

@@ -68,7 +68,9 @@ GPUPRIM_HD constexpr bool inRange(int index, int size) {
 /// integer division.
 GPUPRIM_HD int divideSmall(int value, int divisor) {
 #if defined(__CUDA_ARCH__)
-  return __float2int_rz(__fdividef(static_cast<float>(value) + 0.5F, static_cast<float>(divisor)));
+  float inverse;  // __fdividef would first look for subnormal divisors
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(static_cast<float>(divisor)));
+  return __float2int_rz((static_cast<float>(value) + 0.5F) * inverse);
 #else
   return value / divisor;
 #endif

@@ -68,6 +68,25 @@ struct Stager {
     if constexpr (copies_bytes && Awaits) awaitCopies();
   }
 
+  /// For an area of whole granules, of which not just a thin frame may lie outside the image.
+  GPUPRIM_HD void runAnywhere(int thread) const {
+    const auto ifInside = [&]<class Way>(Way runs) {
+      if (area.y < 0 || area.y + area.rows > src.rows || area.x < Way::begin ||
+          area.x + area.cols > Way::end(src.cols)) {
+        return false;
+      }
+      if constexpr (copies_bytes && Way::access == Access::aligned) {
+        copyWordsInside<word_of<length>>(thread, 0, area.cols * size / word_of<length>);
+        awaitCopies();
+      } else {
+        copyRuns<in_flight_of<Way>>(runs, thread, {0, 0, area.cols, area.rows});
+      }
+      return true;
+    };
+    if (tryPackets<length, Src>(packetsAligned<length>(src), ifInside)) return;
+    copyRuns<(size <= 4 && size != 3 ? 4 : 2)>(ThroughBorder{}, thread, {0, 0, area.cols, area.rows});
+  }
+
  private:
   using T = ValueOf<Src>;
   static constexpr int size = sizeof(T);
@@ -78,6 +97,18 @@ struct Stager {
   static constexpr int length =
       lesser(Shape::granule,
              copies_bytes ? elements_per_whole_words<T> : packet_length<greater(element_bytes_of<Src>, sizeof(T))>);
+
+  /// Long unaligned packets take more registers than the rest of a transpose.
+  template <class Way>
+  static constexpr int in_flight_of = Way::margin > 0 && size* Way::length >= 16 ? 2 : Shape::in_flight;
+
+  struct ThroughBorder {
+    static constexpr int length = lesser(Shape::granule, 4);
+
+    GPUPRIM_HD static Packet<T, length> load(const Src& from, int y, int x) {
+      return makePacket<length>([&](int i) { return detail::load(from, y, x + i); });
+    }
+  };
 
   // Below, coordinates count from (area.x, area.y).
 
@@ -153,20 +184,14 @@ struct Stager {
     const Rect core = reachablePart<Way>(RepeatsRows<Src>);
     const int first = alignDown(core.x * size, word);
     const int words = core.width == 0 ? 0 : divideUp((core.x + core.width) * size - first, word);
+    if (Shape::cols == 0 && area.y >= 0 && area.y + area.rows <= src.rows) {
+      // With no usual shape, most blocks come here.
+      copyWordsInside<word>(thread, first, words);
+      return core;
+    }
     const auto memory = src.pitchedMemory();
     forEachColumn<Threads>(thread, words, [&](int column, int firstRow, int rowStep) {
       const int offset = first + column * word;
-      if (Shape::cols == 0 && area.y >= 0 && area.y + area.rows <= src.rows) {
-        // With no usual shape, most blocks come here.
-        const auto* from = reinterpret_cast<const std::byte*>(memory.row(area.y) + area.x) + offset;
-        std::size_t down = static_cast<unsigned>(firstRow) * memory.step;
-        GPUPRIM_NO_UNROLL
-        for (int row = firstRow; row < area.rows;
-             row += rowStep, down += static_cast<unsigned>(rowStep) * memory.step) {
-          copyAsync<word>(dst.bytesAt(row, 0) + offset, from + down);
-        }
-        return;
-      }
       GPUPRIM_NO_UNROLL
       for (int row = core.y + firstRow; row < core.y + core.height; row += rowStep) {
         int y = area.y + row;
@@ -178,21 +203,39 @@ struct Stager {
     return core;
   }
 
+  /// All rows of `words` words from byte `first`.
+  template <int Bytes>
+  GPUPRIM_HD void copyWordsInside(int thread, int first, int words) const {
+    const auto memory = src.pitchedMemory();
+    forEachColumn<Threads>(thread, words, [&](int column, int firstRow, int rowStep) {
+      const int offset = first + column * Bytes;
+      const auto* from = reinterpret_cast<const std::byte*>(memory.row(area.y) + area.x) + offset;
+      std::size_t down = static_cast<unsigned>(firstRow) * memory.step;
+      GPUPRIM_NO_UNROLL
+      for (int row = firstRow; row < area.rows; row += rowStep, down += static_cast<unsigned>(rowStep) * memory.step) {
+        copyAsync<Bytes>(dst.bytesAt(row, 0) + offset, from + down);
+      }
+    });
+  }
+
   /// The same through registers, for a source that computes its values or is not aligned.
   template <class Way>
-  GPUPRIM_HD Rect copyPackets(Way /*runs*/, int thread) const {
-    // Long unaligned packets take more registers than the rest of a transpose.
-    constexpr int in_flight = Way::margin > 0 && size * Way::length >= 16 ? 2 : Shape::in_flight;
+  GPUPRIM_HD Rect copyPackets(Way runs, int thread) const {
     const Rect core = reachablePart<Way>(false);
     const int first = alignDown(core.x, Way::length);
-    const int packets = core.width == 0 ? 0 : divideUp(core.x + core.width - first, Way::length);
-    forEachColumn<Threads>(thread, packets, [&](int column, int firstRow, int rowStep) {
-      const int x = first + column * Way::length;
-      forEachLoaded<in_flight>(
-          firstRow, rowStep, core.height, [&](int row) { return Way::load(src, area.y + core.y + row, area.x + x); },
-          [&](int row, const auto& run) { dst.storePacket(core.y + row, x, run); });
-    });
+    const int width = core.width == 0 ? 0 : core.x + core.width - first;
+    copyRuns<in_flight_of<Way>>(runs, thread, {first, core.y, width, core.height});
     return core;
+  }
+
+  template <int InFlight, class Way>
+  GPUPRIM_HD void copyRuns(Way /*runs*/, int thread, Rect part) const {
+    forEachColumn<Threads>(thread, divideUp(part.width, Way::length), [&](int column, int firstRow, int rowStep) {
+      const int x = part.x + column * Way::length;
+      forEachLoaded<InFlight>(
+          firstRow, rowStep, part.height, [&](int row) { return Way::load(src, area.y + part.y + row, area.x + x); },
+          [&](int row, const auto& run) { dst.storePacket(part.y + row, x, run); });
+    });
   }
 
   /// What surrounds the core: first above and below it, then beside it. One loop serves both, to keep the code small.

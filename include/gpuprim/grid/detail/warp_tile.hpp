@@ -70,8 +70,8 @@ class WarpTile : public FilterTiling<Policy, SampledBy<Warped>> {
     };
     block.phase([&](int thread) {
       const auto stage = [&](const auto& tile) {
-        Stage<T, granule, 0, 0, (sizeof(T) <= 4 ? 4 : 2)>::template copy<threads>(
-            warped.sampler.inner, {box.x, box.y, box.width, box.height}, tile, thread);
+        Stage<T, granule, 0, 0, (sizeof(T) <= 4 ? 4 : 2)>::template copyBox<threads>(warped.sampler.inner, box, tile,
+                                                                                     thread);
       };
       if constexpr (as_bytes) {
         stage(SharedTile<T>(box.height, box.width, memory, {pitch * int{sizeof(T)}}));
