@@ -34,9 +34,10 @@ class AntialiasTile {
     Array<Span, tile_rows> rowSpans;
     IndexRange inputs;
     ForRows<Real> heights;
-    Array<ForRows<Real>, weighted_rows> weights;
+    // These start at whole words, or a widened load would touch what another thread writes meanwhile.
+    alignas(widest_access) Array<ForRows<Real>, weighted_rows> weights;
     /// A gap after each run spreads threads over the banks.
-    Array<ForRows<Sum>, strip_cols + (run > 1 ? threads : 0)> columns;
+    alignas(widest_access) Array<ForRows<Sum>, strip_cols + (run > 1 ? threads : 0)> columns;
 
     GPUPRIM_HD ForRows<Sum>& column(int x) {
       return columns[run > 1 ? x + static_cast<int>(static_cast<unsigned>(x) / run) : x];
