@@ -48,10 +48,6 @@ class Cases {
   static constexpr Numbers numbers = std::same_as<Channel, ushort>   ? Numbers::shorts
                                      : std::same_as<Channel, __half> ? Numbers::halves
                                                                      : numbers_of<T>;
-  /// One level, as far as floats place a sample.
-  [[maybe_unused]] static constexpr double level = std::same_as<Channel, uchar>    ? 1
-                                                   : std::same_as<Channel, ushort> ? 64
-                                                                                   : 1e-3;
 
   explicit Cases(Shape shape) : shape_(shape) {}
 
@@ -74,6 +70,8 @@ class Cases {
   template <class Work>
   void beside([[maybe_unused]] double levels, [[maybe_unused]] double share, [[maybe_unused]] const Work& call) {
     if constexpr (NppPixel<T>) {
+      // One level, as far as floats place a sample.
+      constexpr double level = std::same_as<Channel, uchar> ? 1 : std::same_as<Channel, ushort> ? 64 : 1e-3;
       const auto theirs = [=, from = source_](const Slot& slot) { call(NppCall<T>(slot, from.rows, from.cols)); };
       list_.back().peers = {{"NPP", theirs, levels * level, share}};
     }

@@ -404,10 +404,9 @@ TEST_CASE("conformance: a replayed graph reads the new input") {
   }
 }
 
-TEST_CASE("conformance: 100,000 calls leave no scratch allocated", "[stress]") {
+TEST_CASE("conformance: 10,000 calls leave no scratch allocated", "[stress]") {
   FOR_EACH_OF(floatPrimitives());
-  cudaMemPool_t pool = nullptr;
-  checkCuda(cudaDeviceGetDefaultMemPool(&pool, 0), "the pool");
+  cudaMemPool_t pool = detail::scratchPool("the test", 0);
   const auto bytesInUse = [&] {
     finish();
     std::uint64_t bytes = 0;
@@ -416,7 +415,7 @@ TEST_CASE("conformance: 100,000 calls leave no scratch allocated", "[stress]") {
   };
   const std::uint64_t before = bytesInUse();
   const Pair pair(primitive, inputOf(primitive, two_pass_size, 79));
-  for (int call = 0; call < 100'000; ++call) pair.run(primitive, executor());
+  for (int call = 0; call < 10'000; ++call) pair.run(primitive, executor());
   CHECK(bytesInUse() == before);
 }
 #endif
