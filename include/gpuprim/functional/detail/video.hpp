@@ -44,6 +44,7 @@ template <VideoChannel T>
 class DecodeVideo {
  public:
   static constexpr bool reads = true;
+  static constexpr bool saturates_last = true;
 
   GPUPRIM_HD DecodeVideo(const char* function, Yuv yuv) {
     const VideoCoding<T> coding(function, yuv);
@@ -64,11 +65,16 @@ class DecodeVideo {
   }
 
   GPUPRIM_HD MakeVec<T, 3> read(const auto& luma, const auto& chroma) const {
+    return saturate_cast<MakeVec<T, 3>>(readUnsaturated(luma, chroma));
+  }
+
+  GPUPRIM_HD auto readUnsaturated(const auto& luma, const auto& chroma) const {
     constexpr auto grey = static_cast<int>(VideoCoding<T>::grey);
     const Number y = static_cast<Number>(greater(luma.value - black_, darkest_)) * perLuma_;
     const auto u = static_cast<Number>(chroma.value.template get<0>() - grey);
     const auto v = static_cast<Number>(chroma.value.template get<1>() - grey);
-    return {level(y + bluePerU_ * u), level(y - greenPerU_ * u - greenPerV_ * v), level(y + redPerV_ * v)};
+    return MakeVec<Number, 3>{level(y + bluePerU_ * u), level(y - greenPerU_ * u - greenPerV_ * v),
+                              level(y + redPerV_ * v)};
   }
 
   template <class... Values>
@@ -81,9 +87,9 @@ class DecodeVideo {
   static constexpr int bits = 20;
   using Number = std::conditional_t<fixed, int, float>;
 
-  GPUPRIM_HD static T level(Number value) {
+  GPUPRIM_HD static Number level(Number value) {
     if constexpr (fixed) value = (value + (1 << (bits - 1))) >> bits;
-    return saturate_cast<T>(value);
+    return value;
   }
 
   int black_;

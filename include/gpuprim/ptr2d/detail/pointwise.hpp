@@ -55,6 +55,9 @@ template <class Operation, class Value, class Depth, class... Inputs>
 concept Writes = (Operation::template writes<Value, Depth, Inputs...>());
 
 template <class Operation>
+concept SaturatesLast = Operation::saturates_last;
+
+template <class Operation>
 concept Masks = Operation::masks;
 
 template <class P>
@@ -68,6 +71,7 @@ struct Pointwise;
 /// Gives an Operation access by elements and by packets, batches, footprints, an interior and a depth. It has:
 /// - for a source, `reads = true`, `read(operands...)`, and `depthOf<Values...>(depths...)` for the result;
 /// - for a sink, `write(place, value, depth, inputs...)`, and `writes<Value, Depth, Inputs...>()`, whether it can;
+/// - optionally `saturates_last` and `readUnsaturated(operands...)`, since a whole packet converts more cheaply;
 /// - optionally `masks`, if its first input is only ever read.
 template <class Operation, Images... Inputs>
 using PointwisePtr = Pointwise<Operation, std::index_sequence_for<Inputs...>, Inputs...>;
@@ -155,21 +159,33 @@ struct Pointwise<Operation, std::index_sequence<I...>, Inputs...> : detail::Adap
   /// The value where the inputs have these.
   template <class... Values>
   GPUPRIM_HD auto combine(const Values&... values) const {
-    return operation.read(detail::Operand<Values, detail::DepthOf<Inputs>>{values, detail::depthOf(input<I>())}...);
+    return operation.read(operand<I>(values)...);
   }
 
   template <int N, class... Packets>
   GPUPRIM_HD auto combineEach(const Packets&... packets) const {
-    Packet<decltype(combine(packets[0]...)), N> combined{};
-    GPUPRIM_UNROLL
-    for (int i = 0; i < N; ++i) combined.set(i, combine(packets[i]...));
-    return combined;
+    using Result = decltype(combine(packets[0]...));
+    if constexpr (detail::SaturatesLast<Operation>) {
+      return detail::castPacket<Result>(
+          detail::makePacket<N>([&](int i) { return operation.readUnsaturated(operand<I>(packets[i])...); }));
+    } else {
+      Packet<Result, N> combined{};
+      GPUPRIM_UNROLL
+      for (int i = 0; i < N; ++i) combined.set(i, combine(packets[i]...));
+      return combined;
+    }
   }
 
  private:
   template <std::size_t Index>
   GPUPRIM_HD const auto& input() const {
     return detail::fieldOf<Index>(inputs);
+  }
+
+  template <std::size_t Index, class Value>
+  GPUPRIM_HD auto operand(const Value& value) const {
+    using Input = std::remove_cvref_t<decltype(input<Index>())>;
+    return detail::Operand<Value, detail::DepthOf<Input>>{value, detail::depthOf(input<Index>())};
   }
 
   template <Images First, Images... Rest>
