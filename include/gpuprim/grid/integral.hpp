@@ -8,7 +8,7 @@
 
 namespace gpuprim {
 
-/// A block of `threads` threads, each on four columns, walks along a band of `band_rows` rows.
+/// A block of `threads` threads, each on two or four columns, walks along a band of `band_rows` rows.
 template <int Threads, int BandRows>
 struct IntegralPolicy {
   static_assert(Threads >= 32 && Threads <= detail::max_block_threads && Threads % 32 == 0,
@@ -25,8 +25,9 @@ GPUPRIM_POLICY_FAMILY(IntegralPolicy, DefaultIntegralPolicy, threads, band_rows)
 
 /// Each row of a band takes registers. With nine, all bands of a 4K image are resident at once on an H100.
 template <class Sum>
-struct IntegralTuning : std::conditional_t<sizeof(Sum) == 12, IntegralPolicy<128, 6>,
-                                           IntegralPolicy<256, static_cast<int>(36 / sizeof(Sum))>> {};
+struct IntegralTuning
+    : std::conditional_t<sizeof(Sum) == 12, IntegralPolicy<128, 6>, IntegralPolicy<256, (sizeof(Sum) <= 16 ? 9 : 4)>> {
+};
 
 namespace detail {
 
@@ -52,7 +53,7 @@ template <class Policy, Pixel Sum, Readable Src, Images Dst, Executor Exec>
 void launchIntegral(const char* function, const Src& src, const Dst& dst, const Exec& executor) {
   using Body = IntegralTile<Policy, Sum, Src, Dst>;
   if (Body::isSmall(src.rows, src.cols)) return launch(function, Body{src, dst, {{}, 0, 0}}, executor);
-  const Extent bands{divideUp(int{src.rows}, Policy::band_rows), divideUp(int{src.cols}, integral_thread_cols),
+  const Extent bands{divideUp(int{src.rows}, Policy::band_rows), divideUp(int{src.cols}, integral_thread_cols<Sum>),
                      countOf(src)};
   withScratch(function, {{"src", src}, {"dst", dst}}, executor, [&] {
     const BandSums<Sum> sums = scratchImages<ColumnRun<Sum>>(function, bands, executor);
@@ -69,7 +70,7 @@ void integral(const Src& src, const Dst& dst, const Exec& executor) {
   if (countOf(src) == 0) return;
   checkApart(function, {"src", src}, {"dst", dst});
   // One warp spans a narrow table, and more would only wait for it.
-  if (dst.cols <= warp_size * integral_thread_cols) {
+  if (dst.cols <= warp_size * integral_thread_cols<Sum>) {
     return launchIntegral<IntegralPolicy<warp_size, Policy::band_rows>, Sum>(function, src, dst, executor);
   }
   launchIntegral<Policy, Sum>(function, src, dst, executor);

@@ -10,8 +10,9 @@
 
 namespace gpuprim::detail {
 
-/// The neighbouring columns that one thread sums.
-inline constexpr int integral_thread_cols = 4;
+/// The neighbouring columns that one thread sums. Longer runs of wide sums would reach memory in parts of sectors.
+template <Pixel Sum>
+inline constexpr int integral_thread_cols = sizeof(Sum) % 8 == 0 ? 2 : 4;
 
 /// Integer sums are unsigned, so that they wrap.
 template <Pixel Sum>
@@ -47,26 +48,26 @@ struct AddEach {
 };
 
 template <Pixel Sum>
-using ColumnRun = Array<WrappingOf<Sum>, integral_thread_cols>;
+using ColumnRun = Array<WrappingOf<Sum>, integral_thread_cols<Sum>>;
 
 template <Pixel Sum, Pixel T>
-GPUPRIM_HD ColumnRun<Sum> addRow(ColumnRun<Sum> sums, const Packet<T, integral_thread_cols>& row) {
+GPUPRIM_HD ColumnRun<Sum> addRow(ColumnRun<Sum> sums, const Packet<T, integral_thread_cols<Sum>>& row) {
   GPUPRIM_UNROLL
-  for (int i = 0; i < integral_thread_cols; ++i) sums[i] = sumOf(sums[i], wrapTo<WrappingOf<Sum>>(row[i]));
+  for (int i = 0; i < integral_thread_cols<Sum>; ++i) sums[i] = sumOf(sums[i], wrapTo<WrappingOf<Sum>>(row[i]));
   return sums;
 }
 
 /// A thread's columns in the rows of one band.
-template <Readable Src, int Rows>
-using LoadedBand = Array<Packet<ValueOf<Src>, integral_thread_cols>, Rows>;
+template <Pixel Sum, Readable Src, int Rows>
+using LoadedBand = Array<Packet<ValueOf<Src>, integral_thread_cols<Sum>>, Rows>;
 
 /// Loads `count` bands, of at most Bands, from (top, x) down. A position past the image's edge repeats one inside: it
 /// only reaches sums that are past the table's edge, and a branch would make the loads wait for each other.
-template <int Bands, int Rows, Source In>
-GPUPRIM_HD Array<LoadedBand<In, Rows>, Bands> loadBands(const In& image, int top, int x, int count = Bands) {
-  Array<LoadedBand<In, Rows>, Bands> loaded{};
+template <Pixel Sum, int Bands, int Rows, Source In>
+GPUPRIM_HD Array<LoadedBand<Sum, In, Rows>, Bands> loadBands(const In& image, int top, int x, int count = Bands) {
+  Array<LoadedBand<Sum, In, Rows>, Bands> loaded{};
   if (x >= image.cols || top >= image.rows) return loaded;
-  readColumn<integral_thread_cols, false>(image, x, [&](auto runs) {
+  readColumn<integral_thread_cols<Sum>, false>(image, x, [&](auto runs) {
     GPUPRIM_UNROLL
     for (int i = 0; i < Bands * Rows; ++i) {
       if (i / Rows < count) loaded[i / Rows][i % Rows] = runs.load(image, lesser(top + i, image.rows - 1), x);
@@ -118,8 +119,8 @@ struct BandSumTile {
       const auto runOf = [&](int thread) { return block.x * lanes + thread % lanes; };
       const auto bandOf = [&](int thread) { return first + thread / lanes * sliceBands; };
       block.phase([&](int thread) {
-        const auto loaded = loadBands<most_bands, BandRows>(image, bandOf(thread) * BandRows,
-                                                            runOf(thread) * integral_thread_cols, sliceBands);
+        const auto loaded = loadBands<Sum, most_bands, BandRows>(image, bandOf(thread) * BandRows,
+                                                                 runOf(thread) * integral_thread_cols<Sum>, sliceBands);
         ColumnRun<Sum> running{};
         GPUPRIM_UNROLL
         for (int i = 0; i < most_bands; ++i) {
@@ -143,7 +144,7 @@ struct BandSumTile {
   }
 
  private:
-  using Carries = Array<CarryOf<Sum>, integral_thread_cols>;
+  using Carries = Array<CarryOf<Sum>, integral_thread_cols<Sum>>;
 
   /// As many as keep some 48 registers of loads in flight.
   static constexpr int most_bands = clamp(48 / BandRows / int{sizeof(ValueOf<Src>)}, 1,
@@ -176,7 +177,7 @@ struct BandSumTile {
     }
     ColumnRun<Sum> aboveSlice = AddEach{}(aboveGroup, shared.aboveInGroup[thread]);
     GPUPRIM_UNROLL
-    for (int i = 0; i < integral_thread_cols; ++i) {
+    for (int i = 0; i < integral_thread_cols<Sum>; ++i) {
       aboveSlice[i] = sumOf(aboveSlice[i], wrapTo<WrappingOf<Sum>>(carries[i]));
       carries[i] = sumOf(carries[i], wrapTo<CarryOf<Sum>>(running[i]));
     }
@@ -244,7 +245,7 @@ struct IntegralTile {
   }
 
  private:
-  static constexpr int length = integral_thread_cols;
+  static constexpr int length = integral_thread_cols<Sum>;
   static constexpr int chunk_cols = threads * length;
   static constexpr int band_rows = Policy::band_rows;
   static constexpr int slice_bands = greater(27 / band_rows / int{sizeof(ValueOf<Src>)}, 1);
@@ -252,14 +253,14 @@ struct IntegralTile {
   using Entry = typename Stored<ItemOf<Dst>, Sum>::type;
 
   struct Inputs {
-    LoadedBand<Src, band_rows> band;
+    LoadedBand<Sum, Src, band_rows> band;
     ColumnRun<Sum> above;
   };
 
   template <Source In>
   GPUPRIM_HD Inputs load(const In& in, TileIndex index, int x) const {
     if (x >= in.cols) return {};
-    Inputs inputs{loadBands<1, band_rows>(in, index.y * band_rows, x)[0], {}};
+    Inputs inputs{loadBands<Sum, 1, band_rows>(in, index.y * band_rows, x)[0], {}};
     if (above.count != 0) inputs.above = above[index.item].template loadPacket<1>(index.y, x / length)[0];
     return inputs;
   }
@@ -276,8 +277,8 @@ struct IntegralTile {
     const int runs = greater(divideUp(int{in.cols}, length), 1);
     const int slice = divideSmall(thread, runs);
     const int count = bands - slice * slice_bands;
-    const auto loaded =
-        loadBands<slice_bands, band_rows>(in, slice * slice_bands * band_rows, (thread - slice * runs) * length, count);
+    const auto loaded = loadBands<Sum, slice_bands, band_rows>(in, slice * slice_bands * band_rows,
+                                                               (thread - slice * runs) * length, count);
     ColumnRun<Sum> sums{};
     GPUPRIM_UNROLL
     for (int i = 0; i < slice_bands; ++i) {
