@@ -52,6 +52,7 @@ TEST_CASE("separable filters with std::array taps match the reference") {
   checkArrays<uchar, uchar, Border::replicate, 9, 9>(210);
   checkArrays<float, float, Border::reflect101, 31, 23>(290);
   checkArrays<uchar3, uchar3, Border::reflect, 5, 4>(160);
+  checkArrays<uchar4, uchar4, Border::replicate, 5, 3>(100);
   checkArrays<short2, float2, Border::wrap, 2, 7>(160);
   checkArrays<__half, __nv_bfloat16, Border::constant, 1, 3, FilterPolicy<48, 15, 3>>(130);
   checkArrays<int, int, Border::replicate, 3, 1, FilterPolicy<16, 2, 1>>(70);

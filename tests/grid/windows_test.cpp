@@ -210,6 +210,7 @@ TEST_CASE("a huge or missing float leaves no trace outside its boxes") {
 
 TEST_CASE("a median is exact at every size") {
   checkMedian<uchar3>({1, 3, 5, 7, 9, 15, 17, max_median_size<uchar3>});
+  checkMedian<uchar4>({3, 5});
   checkMedian<float>({3, 7});
 }
 

@@ -62,7 +62,7 @@ constexpr auto defaultSeparablePolicy() {
     constexpr bool has_room = sizeof(Real) == sizeof(float) && sum_bytes >= sizeof(float3) &&
                               sizeof(T) <= sizeof(float3) && Taps > 0 && Taps <= 15;
     // With so little halo, narrow tiles cost a large image nothing, and suit small ones.
-    constexpr int cols = sizeof(T) == 3 && Taps <= 5 ? 32 : 64;
+    constexpr int cols = sizeof(T) <= 4 && Taps <= 5 ? 32 : 64;
     return std::conditional_t<has_room, FilterPolicy<cols, 32, 4>, WideFilterPolicy<sum_bytes>>{};
   } else if constexpr (Taps > 21) {
     return FilterPolicy<64, 128, 8>{};

@@ -43,7 +43,8 @@ struct NeighborhoodTuning {
   static constexpr int cols_per_thread = detail::clamp(32 / int{sizeof(T)}, 1, sizeof(T) == 1 && Radius <= 2 ? 8 : 4);
   static constexpr int rows_per_thread = sizeof(T) <= 4 && Radius <= 2 ? 4 : 2;
   static constexpr int tile_cols = 32 * cols_per_thread;
-  static constexpr int tile_rows = (sizeof(T) == 1 && Radius == 1 ? 4 : 8) * rows_per_thread;
+  static constexpr int tile_rows =
+      ((sizeof(T) == 1 || std::same_as<T, uchar4>) && Radius == 1 ? 4 : 8) * rows_per_thread;
 };
 
 namespace detail {

@@ -38,8 +38,8 @@ GPUPRIM_HD void accumulate(Array<Sum, N>& sums, Real tap, const Array<Sum, N>& v
 }
 
 /// N staged elements, converted to the type of the sums.
-template <Pixel Sum, int N, Pixel T>
-GPUPRIM_HD Array<Sum, N> loadWidened(const SharedTile<T>& tile, int y, int x) {
+template <Pixel Sum, int N, Pixel T, class Layout>
+GPUPRIM_HD Array<Sum, N> loadWidened(const SharedTile<T, Layout>& tile, int y, int x) {
   const auto packet = castPacket<Sum>(tile.template loadPacket<N>(y, x));
   Array<Sum, N> widened;
   GPUPRIM_UNROLL
@@ -111,8 +111,8 @@ template <Pixel Sum, int Rows>
 using ThreadSums = Array<Array<Sum, filter_thread_cols>, Rows>;
 
 /// Slides taps down the first columns of `inputs`.
-template <class A, Pixel T, Pixel Sum, int Rows, class Tap>
-GPUPRIM_HD void slideDown(ThreadSums<Sum, Rows>& sums, const SharedTile<T>& inputs, int count, const Tap& tap) {
+template <class A, Pixel T, class Layout, Pixel Sum, int Rows, class Tap>
+GPUPRIM_HD void slideDown(ThreadSums<Sum, Rows>& sums, const SharedTile<T, Layout>& inputs, int count, const Tap& tap) {
   slide<1, A, true>(sums, count, 0, tap,
                     [&](int y) { return ThreadSums<Sum, 1>{{loadWidened<Sum, filter_thread_cols>(inputs, y, 0)}}; });
 }
@@ -139,7 +139,7 @@ GPUPRIM_HD void storeSums(const Dst& dst, int y, int x, const ThreadSums<Sum, Ro
     return;
   }
   GPUPRIM_UNROLL
-  for (int r = 0; r < Rows; ++r) storeClipped(dst, y + r, x, rowOf(r), y + r < dst.rows ? dst.cols : 0);
+  for (int r = 0; r < Rows; ++r) storeClipped<(Rows > 1)>(dst, y + r, x, rowOf(r), y + r < dst.rows ? dst.cols : 0);
 }
 
 /// What the filter bodies share: the block's shape, and how rows of the source are staged.

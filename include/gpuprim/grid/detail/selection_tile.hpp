@@ -68,20 +68,20 @@ struct SelectionTile {
     return results;
   }
 
-  GPUPRIM_HD static K keyAt(const SharedTile<T>& tile, int y, int x, [[maybe_unused]] int channel) {
+  GPUPRIM_HD static K keyAt(const SharedTile<T>& tile, int y, int x, int channel) {
     const int below = y + height - selection_rows;
-    if constexpr (Scalar<T>) {
+    if constexpr (4 % sizeof(T) == 0) {
+      constexpr int per_word = 4 / sizeof(T);
       const auto wordAt = [&](int row) {
-        constexpr int per_word = channels_per_word<T>;
         const auto load = [&](auto size) {
           const auto packet = tile.template loadPacket<size.value>(row, alignDown(x, size.value));
-          return __builtin_bit_cast(Array<ChannelWord<T>, size.value / per_word>,
+          return __builtin_bit_cast(Array<ChannelWord<Channel>, size.value / per_word>,
                                     packet)[(x & (size.value - 1)) / per_word];
         };
         return inRange(x, length) ? load(std::integral_constant<int, length>{})
                                   : load(std::integral_constant<int, 4>{});
       };
-      return K::of(wordAt(y), wordAt(below), x & (channels_per_word<T> - 1));
+      return K::of(wordAt(y), wordAt(below), (x & (per_word - 1)) * channels + (Scalar<T> ? 0 : channel));
     } else {
       const auto channelAt = [&](int row) { return reinterpret_cast<const Channel*>(tile.bytesAt(row, x))[channel]; };
       return K::of(channelAt(y), channelAt(below));

@@ -63,8 +63,7 @@ class SeparableTile : public FilterTiling<Policy, ValueOf<Src>> {
 
     const Across across{rowTaps_, {1, rowTaps_.x.count, shared.data()}};
     const Down down{columnTaps_, {1, columnTaps_.y.count, shared.data() + Across::bytes}};
-    const SharedTile<Sum> filtered(outputs.height + columnTaps_.y.count - 1, outputs.width, shared.data() + tap_bytes,
-                                   {filtered_pitch});
+    const Filtered filtered(outputs.height + columnTaps_.y.count - 1, outputs.width, shared.data() + tap_bytes);
     int top = 0;
     do {
       const StagedArea band{outputs.x,         outputs.y - columnTaps_.y.anchor + top,
@@ -94,15 +93,29 @@ class SeparableTile : public FilterTiling<Policy, ValueOf<Src>> {
  private:
   // Shared memory holds the taps, then the filtered rows, and over the end of those a band of staged rows.
   static constexpr int tap_bytes = Across::bytes + Down::bytes;
-  static constexpr int filtered_pitch = oddPitch(Tiling::tile_cols * int{sizeof(Sum)}, widest_access);
+  static constexpr int most_rows = Tiling::tile_rows + (Fixed<Y> ? Y::static_count : max_fused_taps) - 1;
+  static constexpr int widest_pitch =
+      oddPitch(Tiling::stagedRowBytes(Fixed<X> ? X::static_count : max_fused_taps), sector_bytes);
+
+  /// Runs of 64 bytes would all start in two banks, so a gap follows each, where there is room.
+  static constexpr int run_bytes = filter_thread_cols * sizeof(Sum);
+  static constexpr int gapped_pitch = oddPitch(Tiling::threads_per_row * (run_bytes + widest_access), widest_access);
+  static constexpr bool has_gaps =
+      run_bytes == 64 && tap_bytes + most_rows * gapped_pitch + widest_pitch + sector_bytes <= max_shared_bytes;
+  static constexpr int filtered_pitch =
+      has_gaps ? gapped_pitch : oddPitch(Tiling::threads_per_row * run_bytes, widest_access);
+
+  struct FilteredLayout {
+    GPUPRIM_HD int operator()(int y, int x) const {
+      return y * filtered_pitch + (has_gaps ? x + x / filter_thread_cols : x) * int{sizeof(Sum)};
+    }
+  };
+  using Filtered = SharedTile<Sum, FilteredLayout>;
 
   static constexpr int bytesFor(int rows, int bandRows, int pitch) {
     return tap_bytes + rows * filtered_pitch + bandRows * greater(pitch - filtered_pitch, 0) + sector_bytes;
   }
 
-  static constexpr int most_rows = Tiling::tile_rows + (Fixed<Y> ? Y::static_count : max_fused_taps) - 1;
-  static constexpr int widest_pitch =
-      oddPitch(Tiling::stagedRowBytes(Fixed<X> ? X::static_count : max_fused_taps), sector_bytes);
   static constexpr bool single_band = bytesFor(most_rows, most_rows, widest_pitch) <= max_shared_bytes;
   using Staging = Stage<T, Tiling::granule, Tiling::tile_cols, single_band && Fixed<X> && Fixed<Y> ? most_rows : 0>;
 
@@ -119,7 +132,7 @@ class SeparableTile : public FilterTiling<Policy, ValueOf<Src>> {
 
   /// Each round writes what the one before computed, since only then has every thread read those rows.
   GPUPRIM_HD void filterRows(const ThreadBlock<threads>& block, const Across& taps, const SharedTile<T>& staged,
-                             const SharedTile<Sum>& filtered) const {
+                             const Filtered& filtered) const {
     // A thread's results in one round. A long run converts and loads each input the fewest times.
     constexpr int length = sizeof(Sum) <= 8 ? 16 : sizeof(Sum) <= 16 ? 8 : 4;
     constexpr int group =
@@ -137,7 +150,13 @@ class SeparableTile : public FilterTiling<Policy, ValueOf<Src>> {
     const auto write = [&](int thread, int top) {
       const int row = top + rowOf(thread);
       if (!inRange(row, staged.rows) || colOf(thread) >= staged.cols) return;
-      filtered.storePacket(row, colOf(thread), makePacket<length>([&](int i) { return pending[thread][i]; }));
+      constexpr int run = has_gaps ? filter_thread_cols : length;
+      GPUPRIM_UNROLL
+      for (int x = 0; x < length; x += run) {
+        filtered.from(row, colOf(thread)).storePacket(0, x, makePacket<run>([&](int i) {
+                                                        return pending[thread][x + i];
+                                                      }));
+      }
     };
     int top = 0;
     GPUPRIM_UNROLL_BY((unrolled ? divideUp(Staging::rows, round_rows) : 1))
