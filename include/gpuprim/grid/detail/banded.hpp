@@ -202,10 +202,13 @@ struct MatrixTiling {
     }
   }
 
+  static std::int64_t tilesOf(Extent result, int tileRows) {
+    return std::int64_t{divideUp(result.cols, tile_cols)} * result.count * divideUp(result.rows, tileRows);
+  }
+
   /// Tall tiles repeat the least halo, but a small image needs short ones to fill the GPU.
   static int tileRowsFor(Extent result, int most) {
-    const std::int64_t columns = std::int64_t{divideUp(result.cols, tile_cols)} * result.count;
-    while (most > matrix_side && columns * divideUp(result.rows, most) < 3 * multiprocessors) most -= matrix_side;
+    while (most > matrix_side && tilesOf(result, most) < 3 * multiprocessors) most -= matrix_side;
     return alignUp(divideUp(result.rows, divideUp(result.rows, most)), matrix_side);
   }
 

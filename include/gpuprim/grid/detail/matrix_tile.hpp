@@ -41,10 +41,18 @@ class MatrixBody : public MatrixTiling<ValueOf<Src>, Parts> {
     }
   };
 
-  MatrixBody(const Src& src, const Dst& dst, Layout layout, int haloRows, int mostRows) : src_(src), dst_(dst) {
+  /// `waveBlocks` is how many blocks the GPU holds at once, if that is few.
+  MatrixBody(const Src& src, const Dst& dst, Layout layout, int haloRows, int mostRows, int waveBlocks = 0)
+      : src_(src), dst_(dst) {
     const int fitting = alignDown((max_shared_bytes - layout.stagedOffset()) / layout.pitch - haloRows, matrix_side);
     if (fitting <= 0) return;
     tileRows_ = Tiling::tileRowsFor(extentOf(dst), lesser(mostRows, fitting));
+    // A second wave that is half empty costs more than taller tiles do.
+    for (int rows = lesser(2 * mostRows, fitting); rows > tileRows_; rows -= matrix_side) {
+      if (Tiling::tilesOf(extentOf(dst), rows - matrix_side) <= waveBlocks) continue;
+      if (Tiling::tilesOf(extentOf(dst), rows) <= waveBlocks) tileRows_ = rows;
+      break;
+    }
     sharedBytes_ = layout.stagedOffset() + (tileRows_ + haloRows) * layout.pitch;
   }
 
@@ -95,8 +103,13 @@ class SeparableMatrixTile : public MatrixBody<Parts, Src, Dst> {
   using Tiling = MatrixTiling<ValueOf<Src>, Parts>;
 
  public:
+  /// Three blocks to a multiprocessor, for the bodies that need the most.
+  static constexpr int registers =
+      Parts == 2 && Across > 2 && Down > 2 && Tiling::channels == 1 && OnlyMemory<Src, Dst> ? 168 : 0;
+
   SeparableMatrixTile(const Src& src, const Dst& dst, const RowTaps& rowTaps, const ColumnTaps& columnTaps)
-      : Body(src, dst, layout(), (Down - 1) * matrix_side, most_squares * matrix_side),
+      : Body(src, dst, layout(), (Down - 1) * matrix_side, most_squares * matrix_side,
+             registers > 0 ? 3 * multiprocessors : 0),
         row_(rowTaps),
         column_(columnTaps) {}
 
