@@ -132,7 +132,7 @@ struct ReduceTile {
     using Run = Packet<ValueOf<In>, Way::length>;
     constexpr int in_flight = Policy::packets_per_thread;
     // The memory is idle while the kernel before ends, so start on the first loads meanwhile.
-    walk.template prefetchFrom<2>(image);
+    walk.template prefetchFrom<(in_flight < 8 ? 2 : 3)>(image);
     awaitPredecessor<ReduceTile>();
     if constexpr (Shortlists<Accumulator, Run>) {
       typename Accumulator::Shortlist shortlist;
