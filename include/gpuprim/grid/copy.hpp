@@ -35,8 +35,9 @@ void copyAny(const char* function, const Src& src, const Dst& dst, const Exec& e
   if constexpr (RunsAsChain<Policy, DefaultCopyPolicy, Src>) {
     storeChain<Policy>(function, src, dst, executor);
   } else {
-    copy<Resolved, std::same_as<Policy, DefaultCopyPolicy>>(function, src, withDepth<ValueOf<Src>>(dst, depthOf(src)),
-                                                            extentOf(src), executor);
+    constexpr bool is_default = std::same_as<Policy, DefaultCopyPolicy>;
+    using Chosen = std::conditional_t<is_default && BlendsInLoop<Src>, CopyPolicy<Resolved::threads, 1>, Resolved>;
+    copy<Chosen, is_default>(function, src, withDepth<ValueOf<Src>>(dst, depthOf(src)), extentOf(src), executor);
   }
 }
 

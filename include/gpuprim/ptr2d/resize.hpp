@@ -190,6 +190,7 @@ struct ResizePtr : detail::Gathering<ResizePtr<Src, Method>, Src> {
                                                                             detail::Adaptor<Src>::element_bytes);
 
   static constexpr bool is_ragged = false;
+  static constexpr bool blends_in_loop = !detail::Picks<Method> || detail::BlendsInLoop<Src>;
 
   Resizer resizer;
 
@@ -226,6 +227,9 @@ struct ResizePtr : detail::Gathering<ResizePtr<Src, Method>, Src> {
 /// goes through a sampler.
 template <Sampler S>
 struct StretchPtr : detail::Resampled<StretchPtr<S>, S> {
+  /// As for ResizePtr.
+  static constexpr std::size_t element_bytes = detail::SamplesBy<S, detail::Interpolating<detail::Bilinear>> ? 8 : 16;
+
   float height;
   float width;
 

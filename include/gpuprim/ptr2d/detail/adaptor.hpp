@@ -30,6 +30,10 @@ template <class P>
   requires requires { Stencils{P::stencils}; }
 inline constexpr Stencils stencils_of<P> = P::stencils;
 
+/// Whether each value is blended from pixels that it gathers, in a loop. Such values cannot be in flight together.
+template <class P>
+concept BlendsInLoop = P::blends_in_loop;
+
 /// The base of a lazy adaptor over images or batches: its size, and what it inherits from its inputs.
 template <Images... Inputs>
 struct Adaptor : Extent {
@@ -37,6 +41,7 @@ struct Adaptor : Extent {
   static constexpr std::size_t element_bytes = largest_element_bytes<Inputs...>;
   static constexpr bool has_border = (Bordered<Inputs> && ...);
   static constexpr bool is_ragged = (Ragged<Inputs> || ...);
+  static constexpr bool blends_in_loop = (BlendsInLoop<Inputs> || ...);
   static constexpr Stencils stencils = static_cast<Stencils>(greatest<0, static_cast<int>(stencils_of<Inputs>)...>);
 
   GPUPRIM_HD explicit Adaptor(Extent extent) : Extent(extent) {}
