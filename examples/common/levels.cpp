@@ -1,6 +1,7 @@
 #include "common/levels.hpp"
 
 #include <algorithm>
+#include <array>
 #include <iostream>
 #include <numeric>
 #include <utility>
@@ -14,6 +15,38 @@ bool hasOnly8Bits(const Image& image) {
     if (image.bytes[i] != image.bytes[i + 1]) return false;
   }
   return true;
+}
+
+int medianAround(const Image& image, int y, int x, int channel) {
+  std::array<int, 9> samples{};
+  std::size_t count = 0;
+  for (const int dy : {-1, 0, 1}) {
+    for (const int dx : {-1, 0, 1}) samples[count++] = image.sample(y + dy, x + dx, channel);
+  }
+  std::ranges::sort(samples);
+  return samples[4];
+}
+
+/// Pulls in an end of `used` that lies far from the band in which samples agree with their neighbours, as a sensor's
+/// hot and dead pixels and columns do. Leaving out a share of the pixels would lose small objects too.
+Levels withoutSpecks(Levels used, const Image& image, bool opaqueOnly) {
+  Levels agreed{used.white, used.black};
+  for (int y = 1; y < image.rows - 1; ++y) {
+    for (int x = 1; x < image.cols - 1; ++x) {
+      if (opaqueOnly && image.sample(y, x, image.channels - 1) <= Levels{}.white / 2) continue;
+      for (int c = 0; c < (image.isGrey() ? 1 : 3); ++c) {
+        const int sample = image.sample(y, x, c);
+        if (agreed.black <= sample && sample <= agreed.white) continue;
+        const int median = medianAround(image, y, x, c);
+        agreed = {std::min(agreed.black, std::max(sample, median)), std::max(agreed.white, std::min(sample, median))};
+      }
+    }
+  }
+  if (agreed.black > agreed.white) return used;
+  const int span = agreed.white - agreed.black;
+  const int near = std::max(span, 255);
+  return {agreed.black - used.black <= near ? used.black : agreed.black - span / 2,
+          used.white - agreed.white <= near ? used.white : agreed.white + span / 2};
 }
 
 }  // namespace
@@ -47,7 +80,9 @@ Levels levelsToShow(Levels used, int factor) {
 }
 
 Image stretchedTo8Bits(Image image, int channels) {
-  const Levels levels = levelsToShow(usedLevels(image, {{0, 0, image.cols, image.rows}}, 0), 1);
+  if (hasOnly8Bits(image)) return converted(std::move(image), channels, 8);
+  const Levels used = usedLevels(image, {{0, 0, image.cols, image.rows}}, 0);
+  const Levels levels = levelsToShow(withoutSpecks(used, image, image.hasAlpha() && channels % 2 == 0), 1);
   if (levels != Levels{}) std::cout << "levels: " << levels.black << " is black and " << levels.white << " is white\n";
   return converted(std::move(image), channels, 8, levels);
 }

@@ -17,7 +17,8 @@ Levels usedLevels(const Image& image, const std::vector<gpuprim::Rect>& regions,
 /// times, and to at least 256 samples so that noise is never amplified.
 Levels levelsToShow(Levels used, int factor);
 
-/// With the levels to show for the whole image. Prints them, unless they are the whole range.
+/// With the levels to show for the whole image, but for its specks and what stays transparent. Prints them, unless they
+/// are the whole range.
 Image stretchedTo8Bits(Image image, int channels);
 
 }  // namespace examples

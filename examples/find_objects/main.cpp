@@ -59,13 +59,15 @@ void fillGreen(Image& bgra, int left, int top, int right, int bottom) {
   }
 }
 
-/// The lines lie just outside the boxes, so that small objects stay visible.
+/// The lines lie just outside the boxes, so that small objects stay visible, but never outside the image.
 void drawBoxes(Image& bgra, const Objects& objects) {
   const int width = 1 + std::min(bgra.rows, bgra.cols) / 1000;
   for (const gpuprim::Region& region : objects.regions) {
     const auto [x, y, cols, rows] = region.box;
-    for (const int top : {y - width, y + rows}) fillGreen(bgra, x - width, top, x + cols + width, top + width);
-    for (const int left : {x - width, x + cols}) fillGreen(bgra, left, y, left + width, y + rows);
+    for (const int top : {std::max(y - width, 0), std::min(y + rows, bgra.rows - width)})
+      fillGreen(bgra, x - width, top, x + cols + width, top + width);
+    for (const int left : {std::max(x - width, 0), std::min(x + cols, bgra.cols - width)})
+      fillGreen(bgra, left, y, left + width, y + rows);
   }
 }
 

@@ -41,6 +41,15 @@ void checkSearch(const std::string& device) {
   const std::string both = std::string(header) + first_object + second_object;
   CHECK(tableOf(scene(3, 8, 200, 90), "--dark") == both);
   CHECK(tableOf(scene(1, 16, 7700, 7760)) == both);
+  Image faulty = scene(1, 16, 7700, 7760);
+  faulty.setSample(5, 8, 0, 65535);
+  for (int y = 0; y < faulty.rows; ++y) faulty.setSample(y, 12, 0, 0);
+  CHECK(tableOf(faulty) == both);
+  Image cutOut = scene(2, 16, 37700, 37760);
+  for (int y = 6; y < cutOut.rows; ++y) {
+    for (int x = 15; x < cutOut.cols; ++x) cutOut.setSample(y, x, 0, 0);
+  }
+  CHECK(tableOf(cutOut) == std::string(header) + first_object);
   CHECK(tableOf(scene(2, 8, 20, 90)) == std::string(header) + first_object);
   CHECK(tableOf(Image(1, 1, 1)) == header);
 
@@ -49,7 +58,10 @@ void checkSearch(const std::string& device) {
   REQUIRE(drawn.channels == 3);
   const std::vector<int> greens{255, 255, 92, 90, 91, 92, 255, 21};
   for (int x = 1; x < 8; ++x) CHECK(drawn.sample(2, x, 1) == greens[static_cast<std::size_t>(x)]);
-  CHECK(drawn.sample(5, 19, 1) - drawn.sample(5, 19, 0) == 255);
+  const auto isGreen = [&](int y, int x) { return drawn.sample(y, x, 1) - drawn.sample(y, x, 0) == 255; };
+  CHECK(isGreen(5, 19));
+  CHECK(isGreen(7, 19));  // The second object touches two edges.
+  CHECK(isGreen(9, 17));
 }
 
 }  // namespace
