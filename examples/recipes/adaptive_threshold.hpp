@@ -11,6 +11,8 @@ namespace recipes {
 void adaptiveThreshold(const gpuprim::Readable auto& gray, gpuprim::Images auto&& dst,
                        const gpuprim::LineTaps auto& taps, int offset, const gpuprim::Executor auto& executor) {
   namespace gp = gpuprim;
+  static_assert(std::same_as<gp::PixelOf<decltype(gray)>, gp::uchar>,
+                "this takes grey bytes; scale and castPtr<uchar>");
   const auto mean = gp::castPtr<gp::uchar>(gp::separablePtr(gp::brdReplicate(gray), taps, taps));
   gp::gridCopy(gp::select(mean - gray < offset, 255, 0), dst, executor);
 }

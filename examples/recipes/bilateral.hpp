@@ -37,9 +37,11 @@ template <int Diameter>
 void bilateral(const gpuprim::Readable auto& gray, gpuprim::Images auto&& dst, float sigmaColor, float sigmaSpace,
                const gpuprim::Executor auto& executor) {
   namespace gp = gpuprim;
+  static_assert(Diameter >= 1, "name the diameter; OpenCV's 0 stands for about 3 sigmaSpace");
+  static_assert(gp::Scalar<gp::ValueOf<decltype(gray)>>, "this filters one channel; convert with BgrToGray");
   if (!(sigmaColor > 0 && sigmaSpace > 0)) throw gp::InvalidArgument("bilateral: both sigmas must be positive");
   const auto factorOf = [](float sigma) { return std::fmax(-0.5F / std::log(2.F) / sigma / sigma, -1e30F); };
-  const Bilateral<Diameter / 2> op{factorOf(sigmaColor), factorOf(sigmaSpace)};
+  const Bilateral<(Diameter < 2 ? 1 : Diameter / 2)> op{factorOf(sigmaColor), factorOf(sigmaSpace)};
   gp::gridNeighborhood(gp::brdReflect101(gp::castPtr<float>(gray)), dst, op, executor);
 }
 

@@ -63,6 +63,7 @@ void clahe(const gpuprim::Source auto& gray, gpuprim::Images auto&& dst, double 
            const Tables& tables, const gpuprim::Executor auto& executor) {
   namespace gp = gpuprim;
   if (tiles < 1) throw gp::InvalidArgument("clahe: tiles must be positive");
+  if (tables.counts.rows != 1LL * tiles * tiles) throw gp::InvalidArgument("clahe: tables needs tiles x tiles rows");
   // If either side does not divide, OpenCV pads both.
   const int spare = gray.rows % tiles != 0 || gray.cols % tiles != 0 ? 1 : 0;
   const int rows = gray.rows / tiles + spare;

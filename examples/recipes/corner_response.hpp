@@ -36,7 +36,7 @@ auto productsPtr(const gpuprim::Readable auto& gray) {
 /// With OpenCV's scale for a block size of 3, where bytes count from 0 to 1.
 template <gpuprim::Readable Gray>
 std::array<float, 3> boxFor(const Gray& /*gray*/) {
-  constexpr float scale = 1.F / (std::same_as<gpuprim::ValueOf<Gray>, gpuprim::uchar> ? 12 * 255 : 12);
+  constexpr float scale = 1.F / (std::same_as<gpuprim::PixelOf<Gray>, gpuprim::uchar> ? 12 * 255 : 12);
   return {scale, scale, scale};  // once along each axis, as the products have the scale twice
 }
 

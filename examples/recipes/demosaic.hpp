@@ -5,7 +5,7 @@
 
 namespace recipes {
 
-/// Named by the first two pixels of the first two rows.
+/// Named by the first two pixels of the first two rows. For `rggb`, OpenCV has COLOR_BayerBG2BGR.
 enum class Bayer { rggb, grbg, gbrg, bggr };
 
 template <Bayer Pattern>

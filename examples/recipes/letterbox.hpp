@@ -20,6 +20,7 @@ inline gpuprim::Rect letterboxPlace(int frameRows, int frameCols, int rows, int 
 void letterbox(const gpuprim::Readable auto& frame, gpuprim::Images auto&& dst, const gpuprim::Executor auto& executor,
                int gray = 114) {
   namespace gp = gpuprim;
+  static_assert(gp::OfOneSize<decltype(frame)>, "each frame of a ragged batch needs its own place; call this for each");
   const gp::Rect place = letterboxPlace(frame.rows, frame.cols, dst.rows, dst.cols);
   const auto padded = gp::brdConstant(gp::resizePtr(frame, place.height, place.width, gp::Linear{}), gray);
   gp::gridCopy(gp::windowPtr(padded, {-place.x, -place.y, dst.cols, dst.rows}), dst, executor);

@@ -39,6 +39,9 @@ struct LevelBody {
 /// Counts the levels of each image in a row of `counts`, and runs a LevelBody on that.
 void fromHistograms(const gpuprim::Readable auto& gray, gpuprim::PtrStepSz<int> counts, gpuprim::Images auto&& dst,
                     const auto& body, const gpuprim::Executor auto& executor) {
+  using Level = gpuprim::PixelOf<decltype(gray)>;
+  static_assert(std::same_as<Level, gpuprim::uchar> || std::same_as<Level, gpuprim::Masked<gpuprim::uchar>>,
+                "this counts the 256 levels of grey bytes; scale other pixels to those, and castPtr<uchar>");
   if (counts.cols != 256) throw gpuprim::InvalidArgument("fromHistograms: counts needs 256 columns");
   gpuprim::gridHistogram(gray, gpuprim::splitRows(counts, counts.rows), {0, 256}, executor);
   gpuprim::gridTiles(counts, dst, body, executor);

@@ -27,6 +27,9 @@ struct ZeroMeanNormalized {
 void matchTemplate(const gpuprim::Readable auto& gray, const gpuprim::Source auto& templ, gpuprim::Images auto&& scores,
                    long long* twoSums, const gpuprim::Executor auto& executor) {
   namespace gp = gpuprim;
+  static_assert(std::same_as<gp::PixelOf<decltype(templ)>, gp::uchar>, "the template is grey bytes, as the image is");
+  if (templ.rows > gray.rows || templ.cols > gray.cols)
+    throw gp::InvalidArgument("matchTemplate: the template is larger than the image");
   const auto places =
       gp::windowPtr(gp::brdReplicate(gray), {0, 0, gray.cols - templ.cols + 1, gray.rows - templ.rows + 1});
   const auto bytes = gp::castPtr<gp::uchar>(templ);

@@ -1,7 +1,8 @@
 # One test per case of each file in compile_fail/, and one that the file compiles without a case. A case is a block
 #   #if defined(CASE_name)  // expect: REGEX
 # (or #elif). Its first error line must match REGEX, which is in CMake's syntax.
-set(include_flags "-I${PROJECT_SOURCE_DIR}/include" "-I${PROJECT_SOURCE_DIR}/tests")
+set(include_flags "-I${PROJECT_SOURCE_DIR}/include" "-I${PROJECT_SOURCE_DIR}/tests"
+  "-I${PROJECT_SOURCE_DIR}/examples")
 set(compile.cpp "${CMAKE_CXX_COMPILER}" -std=c++20 -fsyntax-only -Wfatal-errors ${include_flags})
 foreach(directory IN LISTS CUDAToolkit_INCLUDE_DIRS)
   list(APPEND compile.cpp "-isystem${directory}" "-isystem${directory}/cccl")

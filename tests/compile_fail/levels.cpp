@@ -7,6 +7,18 @@
 #include <gpuprim/ptr2d/resize.hpp>
 #include <gpuprim/ptr2d/warp.hpp>
 
+#if defined(CASE_ragged_letterbox)  // expect: needs its own place
+#include <gpuprim/ptr2d/ragged.hpp>
+
+#include "recipes/letterbox.hpp"
+
+void pad(gpuprim::RaggedPtr<float> frames) { recipes::letterbox(frames, frames, gpuprim::host); }
+#elif defined(CASE_otsu_of_16_bits)  // expect: 256 levels of grey bytes
+#include "recipes/otsu.hpp"
+
+void split(gpuprim::PtrStepSz<ushort> gray) { recipes::otsuThreshold(gray, {}, gray, gpuprim::host); }
+#endif
+
 using namespace gpuprim;
 
 void calls(PtrStepSz<uchar3> bgr, PtrStepSz<uchar> gray) {

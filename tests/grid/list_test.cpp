@@ -4,6 +4,7 @@
 #include <gpuprim/ptr2d/border.hpp>
 #include <gpuprim/ptr2d/counted.hpp>
 #include <gpuprim/ptr2d/crops.hpp>
+#include <gpuprim/ptr2d/resize.hpp>
 
 #include "support/image.hpp"
 #include "support/masks.hpp"
@@ -142,6 +143,16 @@ TEST_CASE("the largest pixels of an image with cells of many words", "[large]") 
   Random random(173);
   const Values all(1100, 2001, 1, 1);
   checkLargest<float>(random.values(all.rows, all.cols, 1, 0, 3000), all, 300, random, {true});
+}
+
+TEST_CASE("the largest of resized bytes are neither rounded nor saturated") {
+  const Image<uchar> src(Values{{0, 0, 255, 255, 255}});
+  const Image<double3> list(1, 1);
+  const Image<int> count(1, 1);
+  gridFindLargest(resizePtr(src.view(), 1, 10, Cubic{}), onStore(list.view(), Flatten{}), count.view(), executor());
+  const Values found = list.read();
+  CHECK(found.at(0, 0, 0) == 255 * (1 + 27.0 / 256));
+  CHECK(found.at(0, 0, 2) == 5);
 }
 
 TEST_CASE("lists past the limits are refused") {

@@ -5,6 +5,7 @@
 #include <gpuprim/grid/label.hpp>
 #include <gpuprim/grid/regions.hpp>
 #include <gpuprim/ptr2d/function.hpp>
+#include <gpuprim/ptr2d/mask.hpp>
 
 #include "support/image.hpp"
 #include "support/masks.hpp"
@@ -125,6 +126,9 @@ TEST_CASE("more pixels than a label can number are refused") {
   };
   CHECK_REFUSED("at most 2147483647 pixels", label(0, 46341));
   CHECK_REFUSED("more pixels than the type of dst can number", label(ushort{}, 256));
+  const Image<uchar> bytes(16, 16);
+  CHECK_REFUSED("the type of dst", detail::checkHoldsNumbers<decltype(maskPtr(bytes.view(), bytes.view()))>(
+                                       "gridLabel", "dst", {16, 16, 1}));
 }
 
 TEST_CASE("scratch grows no faster than the image, whatever its shape") {

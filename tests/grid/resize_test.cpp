@@ -150,7 +150,9 @@ TEST_CASE("Resizing by factors agrees with OpenCV", "[resize]") {
   for (int round = 0; round < 40; ++round) {
     const double most = round % 2 == 0 ? 1 : 3;
     const ResizeFactors factors = round < 12 ? ResizeFactors{1.0 / (2 + round % 3)}
-                                             : ResizeFactors{random.real(most / 3, most), random.real(most / 3, most)};
+                                  : round == 12
+                                      ? ResizeFactors{1.004}  // which changes no side
+                                      : ResizeFactors{random.real(most / 3, most), random.real(most / 3, most)};
     const Values values = random.values(random.between(3, 20), random.between(3, 99), 1, 0, 255);
     CAPTURE(values.rows, values.cols, factors.x, factors.y);
     const Image<float> src(values);

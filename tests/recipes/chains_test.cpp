@@ -60,6 +60,8 @@ TEST_CASE("the corner responses are OpenCV's") {
   CHECK_VALUES(response.read(), opencv::cornerHarris(values, 0.04), {1e-6});
   recipes::cornerResponse(gray.view(), response.view(), recipes::ShiTomasi{}, executor());
   CHECK_VALUES(response.read(), opencv::cornerMinEigenVal(values), {1e-6});
+  CHECK(recipes::boxFor(separablePtr(brdReplicate(gray.view()), boxTaps<3>(), boxTaps<3>())) ==
+        recipes::boxFor(gray.view()));
 }
 
 TEST_CASE("opening, closing and the adaptive threshold are OpenCV's") {

@@ -21,6 +21,7 @@ TEST_CASE("a centre crop is that of Pillow's resize") {
   const Image<float> dst(14, 14);
   EACH_RUNNER()([&](const Exec& exec) { recipes::resizeAndCenterCrop(src.view(), dst.view(), 16, exec); });
   CHECK_VALUES(dst.read(), antialiased(values, 16, 29, Method::linear).crop(1, 8, 14, 14), {1e-3});
+  CHECK_REFUSED("dst is larger", recipes::resizeAndCenterCrop(src.view(), dst.view(), 13, exec));
 }
 
 #if defined(GPUPRIM_TEST_OPENCV)

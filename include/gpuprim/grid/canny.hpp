@@ -54,9 +54,8 @@ GPUPRIM_PER_BUILD_BEGIN
 
 /// Stores 255 on the edges of an image of bytes and 0 elsewhere, as cv::Canny does with an aperture of 3. Takes a
 /// LabelPolicy.
-template <
-    class Policy = DefaultLabelPolicy, Readable Src, Images Dst, Executor Exec,
-    class Resolved = detail::ResolvedPolicy<LabelPolicy, Policy, CannyTuning<ValueOf<detail::PixelsOf<const Src&>>>>>
+template <class Policy = DefaultLabelPolicy, Readable Src, Images Dst, Executor Exec,
+          class Resolved = detail::ResolvedPolicy<LabelPolicy, Policy, CannyTuning<PixelOf<Src>>>>
 void gridCanny(const Src& gray, Dst&& edges, double low, double high, GradientNorm norm, const Exec& executor) {
   const auto out = detail::viewOf(edges);
   detail::withShallow<Bordered<Src>>(
@@ -65,9 +64,8 @@ void gridCanny(const Src& gray, Dst&& edges, double low, double high, GradientNo
 }
 
 /// With OpenCV's default norm.
-template <
-    class Policy = DefaultLabelPolicy, Readable Src, Images Dst, Executor Exec,
-    class Resolved = detail::ResolvedPolicy<LabelPolicy, Policy, CannyTuning<ValueOf<detail::PixelsOf<const Src&>>>>>
+template <class Policy = DefaultLabelPolicy, Readable Src, Images Dst, Executor Exec,
+          class Resolved = detail::ResolvedPolicy<LabelPolicy, Policy, CannyTuning<PixelOf<Src>>>>
 void gridCanny(const Src& gray, Dst&& edges, double low, double high, const Exec& executor) {
   gridCanny<Resolved>(gray, edges, low, high, GradientNorm::l1, executor);
 }

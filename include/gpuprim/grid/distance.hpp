@@ -28,7 +28,7 @@ struct DistanceTuning : DistancePolicy<128, 32> {};
 namespace detail {
 
 template <class Policy, Readable Src>
-using DistancePolicyFor = ResolvedPolicy<DistancePolicy, Policy, DistanceTuning<ValueOf<PixelsOf<const Src&>>>>;
+using DistancePolicyFor = ResolvedPolicy<DistancePolicy, Policy, DistanceTuning<PixelOf<Src>>>;
 
 /// Roots are taken in double for a destination that holds more digits than a float.
 template <Images Dst, class Held = typename Stored<ItemOf<Dst>, float>::type>

@@ -75,9 +75,8 @@ GPUPRIM_PER_BUILD_BEGIN
 
 /// Numbers the connected regions of the pixels that are not zero, from 1 in the raster order of their first pixels.
 /// Other pixels get 0. `count` is 1x1, and gets the number of regions.
-template <
-    class Policy = DefaultLabelPolicy, Readable Src, Images Dst, Images Counts, Executor Exec,
-    class Resolved = detail::ResolvedPolicy<LabelPolicy, Policy, LabelTuning<ValueOf<detail::PixelsOf<const Src&>>>>>
+template <class Policy = DefaultLabelPolicy, Readable Src, Images Dst, Images Counts, Executor Exec,
+          class Resolved = detail::ResolvedPolicy<LabelPolicy, Policy, LabelTuning<PixelOf<Src>>>>
 void gridLabel(const Src& mask, Dst&& labels, Counts&& count, Connectivity connectivity, const Exec& executor) {
   const auto out = detail::viewOf(labels);
   const auto counts = detail::viewOf(count);

@@ -49,6 +49,9 @@ void findLargest(const Src& src, const List& list, const Counts& counts, const E
   using T = typename Unmasked<ValueOf<Src>>::type;
   static_assert(Scalar<T> && sizeof(T) <= 4,
                 "gpuprim: rank one channel of at most 32 bits; use channelPtr or castPtr<float>");
+  static_assert(
+      !HasValueType<ItemOf<List>> || Writable<List, Extremum<T>>,
+      "gpuprim: the list holds Extremum<T> for the source's values T, which a filter or a resize makes floats");
   checkCountedCall<Exec, Extremum<T>>(function, src, list, {1, list.cols, countOf(src)}, counts);
   if (list.cols > max_largest) refuse(function, "dst has ", list.cols, " columns, but may have ", max_largest);
   if (countOf(src) == 0) return;
@@ -71,12 +74,12 @@ GPUPRIM_PER_BUILD_BEGIN
 /// Lists the `list.cols` largest pixels as an Extremum each, from the largest, with ties in raster order. It skips NaN
 /// and what a mask leaves out, and `count` gets the number of all other pixels. Takes a CopyPolicy.
 template <class Policy = DefaultCopyPolicy, Readable Src, Images List, Images Counts, Executor Exec,
-          class T = typename detail::Unmasked<ValueOf<detail::PixelsOf<const Src&>>>::type,
+          class T = typename detail::Unmasked<ValueOf<Src>>::type,
           class Resolved = detail::ResolvedPolicy<CopyPolicy, Policy, FindLargestTuning<T>>>
 void gridFindLargest(const Src& src, List&& list, Counts&& count, const Exec& executor) {
   const auto out = detail::viewOf(list);
   const auto counts = detail::viewOf(count);
-  detail::withShallow("gridFindLargest", detail::pixelsOf(src), {{"dst", out}, {"count", counts}},
+  detail::withShallow("gridFindLargest", detail::viewOf(src), {{"dst", out}, {"count", counts}},
                       detail::canonical(executor),
                       [&](const auto& in, const auto& exec) { detail::findLargest<Resolved>(in, out, counts, exec); });
 }

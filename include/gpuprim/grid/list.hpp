@@ -50,9 +50,8 @@ GPUPRIM_PER_BUILD_BEGIN
 
 /// Lists the Point of each pixel that is not zero, in raster order. `points` is one row, and keeps the first that fit;
 /// `count` is 1x1, and gets the number of all. Takes a CopyPolicy.
-template <
-    class Policy = DefaultCopyPolicy, Readable Src, Images List, Images Counts, Executor Exec,
-    class Resolved = detail::ResolvedPolicy<CopyPolicy, Policy, ListTuning<ValueOf<detail::PixelsOf<const Src&>>>>>
+template <class Policy = DefaultCopyPolicy, Readable Src, Images List, Images Counts, Executor Exec,
+          class Resolved = detail::ResolvedPolicy<CopyPolicy, Policy, ListTuning<PixelOf<Src>>>>
 void gridFindNonZero(const Src& src, List&& points, Counts&& count, const Exec& executor) {
   detail::checkMask<Src>();
   detail::makeList<Resolved, detail::NonZeroPoints>("gridFindNonZero", detail::pixelsOf(src), detail::viewOf(points),

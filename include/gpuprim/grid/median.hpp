@@ -26,7 +26,8 @@ void median(const Src& src, const Dst& dst, int size, const Exec& executor) {
                 "gpuprim: a median reads pixels of real numbers; combine a zip with transformPtr");
   if (size < 1 || size % 2 == 0 || size > max_median_size<T>) {
     refuse(function, "size is ", size, ", but must be odd and from 1 to ", max_median_size<T>, " for channels of ",
-           8 * sizeof(ChannelOf<T>), " bits");
+           8 * sizeof(ChannelOf<T>), " bits",
+           std::same_as<T, PixelOf<Src>> ? "" : "; round filtered or resized bytes with castPtr");
   }
   checkCall<Exec, T, Sizes::ragged>(function, src, dst, extentOf(src));
   if (size == 1) return copy<CopyPolicy<256, 2>>(function, src, dst, extentOf(src), executor);

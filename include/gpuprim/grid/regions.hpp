@@ -14,6 +14,7 @@ namespace detail {
 
 template <class Reducer, class T>
 auto regionStatistic() {
+  static_assert(!is_masked<T>, "gpuprim: to leave pixels out, clear their labels, as in select(mask, labels, 0)");
   static_assert(Scalar<T> && sizeof(T) <= 4,
                 "gpuprim: reduce one channel of at most 32 bits by region; use channelPtr or castPtr<float>");
   if constexpr (!std::same_as<Reducer, Sum>) {
@@ -30,7 +31,8 @@ auto regionStatistic() {
 template <class Policy, class Statistic, Readable Labels, Readable Values, Images Dst, Executor Exec>
 void reduceRegions(const char* function, const Labels& labels, const Values& values, const Dst& dst,
                    const Exec& outer) {
-  static_assert(std::integral<ValueOf<Labels>>, "gpuprim: labels are integers with one channel");
+  static_assert(std::integral<ValueOf<Labels>>,
+                "gpuprim: labels are integers with one channel; in place of a mask, write select(mask, labels, 0)");
   const auto both = pointwise(function, Zip{}, labels, values);
   withShallow(function, both, {{"dst", dst}}, outer, [&]<class Src>(const Src& src, const Exec& executor) {
     const Extent results{1, dst.cols, countOf(src)};

@@ -17,13 +17,12 @@ GPUPRIM_PER_BUILD_BEGIN
 /// `dst(y, x)` is the `uint3` of the sums of p t, p and p p. `src` needs a border. A batch may have a template for each
 /// image.
 template <class Policy = DefaultWindowPolicy, Readable Src, Readable Templ, Images Dst, Executor Exec,
-          class Resolved =
-              detail::ResolvedPolicy<WindowPolicy, Policy, TemplateSumsTuning<ValueOf<detail::PixelsOf<const Src&>>>>>
+          class Resolved = detail::ResolvedPolicy<WindowPolicy, Policy, TemplateSumsTuning<PixelOf<Src>>>>
 void gridTemplateSums(const Src& src, const Templ& templ, Dst&& dst, const Exec& executor) {
   constexpr const char* function = "gridTemplateSums";
   using Pattern = detail::PixelsOf<const Templ&>;
   using Out = std::remove_cvref_t<decltype(detail::viewOf(dst))>;
-  static_assert(std::same_as<ValueOf<detail::PixelsOf<const Src&>>, uchar> && std::same_as<ValueOf<Pattern>, uchar>,
+  static_assert(std::same_as<PixelOf<Src>, uchar> && std::same_as<ValueOf<Pattern>, uchar>,
                 "gpuprim: template sums take one channel of bytes; convert to grey, or correlate with gridFilter2D");
   detail::checkUniform<Templ>();
   detail::checkReach<Exec, Templ>();

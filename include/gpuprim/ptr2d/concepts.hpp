@@ -136,6 +136,10 @@ concept Writable = Images<P> && Sink<detail::ItemOf<P>, Value>;
 template <Readable P>
 using ValueOf = std::remove_cvref_t<decltype(std::declval<const detail::ItemOf<P>&>()(0, 0))>;
 
+/// An image, or a batch that is not ragged: `rows` and `cols` are those of each item.
+template <class P>
+concept OfOneSize = Images<P> && !detail::Ragged<P>;
+
 /// A source that can be read at any coordinates, as filters need: one with a border.
 template <class P>
 concept Bordered = Readable<P> && detail::ItemOf<P>::has_border;

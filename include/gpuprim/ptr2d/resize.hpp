@@ -318,7 +318,10 @@ GPUPRIM_HD ResizePtr<Src, Method> resized(const char* function, const Src& src, 
     }
     return static_cast<int>(greater(scaled, 0.0));
   };
-  return resized<Method>(function, src, side(src.rows, factors.y), side(src.cols, factors.x), factors);
+  const int rows = side(src.rows, factors.y);
+  const int cols = side(src.cols, factors.x);
+  // As in OpenCV, factors that change neither side make a copy.
+  return resized<Method>(function, src, rows, cols, rows == src.rows && cols == src.cols ? ResizeFactors{0} : factors);
 }
 
 }  // namespace detail

@@ -140,6 +140,10 @@ using PixelsOf = std::remove_cvref_t<decltype(pixelsOf(std::declval<Src>()))>;
 
 }  // namespace detail
 
+/// The type that the values of `Src` stand for: `uchar` for resized bytes, whose ValueOf is `float`.
+template <Readable Src>
+using PixelOf = ValueOf<detail::PixelsOf<const Src&>>;
+
 /// A source of `op(src(y, x))`. Over a zip, `op` takes one parameter per input, or one Zipped.
 template <Readable Src, class Op>
 GPUPRIM_HD auto transformPtr(Src&& src, const Op& op) {

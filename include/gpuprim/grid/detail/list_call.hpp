@@ -23,16 +23,23 @@ inline void checkPixelCount(const char* function, Extent src) {
   }
 }
 
+/// A destination under a mask names no type, but shows it when it is read.
+template <Images Dst>
+constexpr int digitsHeld() {
+  if constexpr (Readable<Dst> && !HasValueType<ItemOf<Dst>>) {
+    using Held = typename Unmasked<ValueOf<Dst>>::type;
+    return std::numeric_limits<std::conditional_t<std::is_arithmetic_v<Held>, Held, int>>::digits;
+  } else {
+    return std::numeric_limits<typename Stored<ItemOf<Dst>, int>::type>::digits;
+  }
+}
+
 /// Refuses a destination whose type might saturate or round a number of pixels.
 template <Images Dst>
-void checkHoldsNumbers([[maybe_unused]] const char* function, [[maybe_unused]] const char* name,
-                       [[maybe_unused]] Extent src) {
-  if constexpr (HasValueType<ItemOf<Dst>>) {
-    constexpr int digits = lesser(std::numeric_limits<typename ItemOf<Dst>::value_type>::digits, 31);
-    if (pixelCount(src) >> digits > 0) {
-      refuse(function, "src is ", src.rows, "x", src.cols, ", which is more pixels than the type of ", name,
-             " can number; use int");
-    }
+void checkHoldsNumbers(const char* function, const char* name, Extent src) {
+  if (pixelCount(src) >> lesser(digitsHeld<Dst>(), 31) > 0) {
+    refuse(function, "src is ", src.rows, "x", src.cols, ", which is more pixels than the type of ", name,
+           " can number; use int");
   }
 }
 
