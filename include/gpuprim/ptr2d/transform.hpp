@@ -142,7 +142,7 @@ using PixelsOf = std::remove_cvref_t<decltype(pixelsOf(std::declval<Src>()))>;
 
 /// The type that the values of `Src` stand for: `uchar` for resized bytes, whose ValueOf is `float`.
 template <Readable Src>
-using PixelOf = ValueOf<detail::PixelsOf<const Src&>>;
+using PixelOf = ValueOf<detail::PixelsOf<const std::remove_cvref_t<Src>&>>;
 
 /// A source of `op(src(y, x))`. Over a zip, `op` takes one parameter per input, or one Zipped.
 template <Readable Src, class Op>
