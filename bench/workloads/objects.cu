@@ -6,6 +6,7 @@
 #include <gpuprim/grid/canny.hpp>
 #include <gpuprim/grid/distance.hpp>
 #include <gpuprim/grid/list.hpp>
+#include <gpuprim/grid/regions.hpp>
 #include <gpuprim/ptr2d/function.hpp>
 #include <unordered_map>
 
@@ -91,6 +92,15 @@ Workload findNonZero() {
                  {{"CUB", cub}});
 }
 
+Workload compact() {
+  static constexpr int capacity = 10'000;
+  const auto ours = [](const Slot& slot) {
+    const auto values = slot.output<uchar>(1, capacity);
+    gridCompact(maskPtr(slot.input<uchar>(), slot.input<uchar>()), values, countAfter(values), slot.executor());
+  };
+  return ofScene("compact_u8", Scene::dust, Numbers::bytes, capacity + sizeof(int), ours, {});
+}
+
 Workload corners() {
   static constexpr int wanted = 1000;
   const auto ours = [](const Slot& slot) {
@@ -133,6 +143,26 @@ Workload label(const char* id, Scene scene) {
                  {{.name = "NPP", .call = npp, .toOurForm = renumber}});
 }
 
+Workload regionStats() {
+  static constexpr int capacity = 10'000;
+  const auto draw = [](std::byte* input, int index, cudaStream_t stream) {
+    const PtrStepSz labels(rows, cols, reinterpret_cast<int*>(input));
+    gridLabel(functionPtr(ScenePixel{Scene::blobs, static_cast<unsigned>(index)}, rows, cols), labels,
+              countAfter(labels), Connectivity::eight, stream);
+  };
+  const auto ours = [](const Slot& slot) {
+    gridRegionStats(slot.input<int>(), slot.output<Region>(1, capacity), slot.executor());
+  };
+  return {"region_stats_blobs",
+          Numbers::bytes,
+          (pixels + 1) * sizeof(int),
+          Numbers::bytes,
+          capacity * sizeof(Region),
+          ours,
+          {},
+          draw};
+}
+
 Workload distance() {
   const auto ours = [](const Slot& slot) {
     gridDistanceTransform(slot.input<uchar>(), slot.output<float>(), slot.executor());
@@ -164,10 +194,12 @@ Workload canny() {
 
 std::vector<Workload> objectWorkloads() {
   return {findNonZero(),
+          compact(),
           corners(),
           label("label_blobs", Scene::blobs),
           label("label_speckle", Scene::speckle),
           label("label_snake", Scene::snake),
+          regionStats(),
           distance(),
           canny()};
 }
