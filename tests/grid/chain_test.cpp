@@ -4,12 +4,14 @@
 #include <gpuprim/grid/copy.hpp>
 #include <gpuprim/grid/filter.hpp>
 #include <gpuprim/grid/neighborhood.hpp>
+#include <gpuprim/grid/pyramid.hpp>
 #include <gpuprim/grid/reduce.hpp>
 #include <gpuprim/ptr2d/broadcast.hpp>
 #include <gpuprim/ptr2d/derivative.hpp>
 #include <gpuprim/ptr2d/expression.hpp>
 #include <gpuprim/ptr2d/flip.hpp>
 #include <gpuprim/ptr2d/points.hpp>
+#include <gpuprim/ptr2d/window.hpp>
 
 #include "support/borders.hpp"
 #include "support/image.hpp"
@@ -221,6 +223,13 @@ TEST_CASE("a functor gets its position and the neighbourhood of a zip, in a chai
       [&](const Values& src) { return expected(src, src); });
 }
 
+TEST_CASE("a pyramid gives a derivative the border that it gives a stored one") {
+  const Image<uchar> ramp(Values{{0, 16, 32, 48, 64}});
+  const Image<float> dst(1, 3);
+  gridPyrDown(derivXPtr(brdReflect101(ramp.view())), dst.view(), executor());
+  CHECK_VALUES(dst.read(), {{20, 28, 20}});
+}
+
 TEST_CASE("pointsPtr yields x and y") {
   const Image<int2> dst(2, 3);
   gridCopy(pointsPtr(2, 3), dst.view(), executor());
@@ -246,7 +255,7 @@ TEST_CASE("reductions take lazy stencils") {
   CHECK_VALUES(sum.read(), squares({{{0, 1, 0}, {1, -4, 1}, {0, 1, 0}}, 1, 1}), {0, 1e-6});
   CHECK(scratchBytes(ofLaplacian) < values.data.size());
 
-  const auto filtered = filter2DPtr(brdReplicate(splitRows(image.view(), 1)), taps.plane);
+  const auto filtered = splitTiles(filter2DPtr(brdReplicate(image.view()), taps.plane), 1, 1);
   gridSquaredNorm(filtered, sum.view(), executor());
   CHECK_VALUES(sum.read(), squares(taps.kernel), {0, 1e-6});
 }

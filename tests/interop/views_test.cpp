@@ -144,6 +144,11 @@ TEST_CASE("The view of a temporary cv::Mat keeps its memory alive", "[interop]")
   CHECK(mat.u->refcount == 2);
   mat.release();
   CHECK(kept(0, 0) == 7);
+
+  PtrStepSz<const float> dangling;
+  CHECK_REFUSED("name the matrix", dangling = fromOpenCv<float>(cv::Mat(4, 4, CV_32FC1)).roi({1, 1, 1, 1}));
+  CHECK_REFUSED("name the matrix", GlobPtr<float>(fromOpenCv<float>(cv::Mat(4, 4, CV_32FC1))));
+  CHECK_REFUSED("name the matrix", toMdspan(fromOpenCv<float>(cv::Mat(4, 4, CV_32FC1))));
 }
 
 TEST_CASE("OpenCV's own types convert", "[interop]") {

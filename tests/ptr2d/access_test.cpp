@@ -199,6 +199,15 @@ TEST_CASE("a type derived from a view is read and written through its own member
   STATIC_CHECK(InMemory<Named> && detail::LoadsUnaligned<Named, 16> && detail::Pitched<Named>);
 }
 
+TEST_CASE("a view's store saturates, and a value that is read cannot be assigned to") {
+  uchar level = 0;
+  PtrStepSz<uchar>(1, 1, &level).store(0, 0, 300);
+  CHECK(level == 255);
+  STATIC_CHECK(!std::is_assignable_v<decltype(Packet<uchar3, 4>{}[0]), uchar3>);
+  STATIC_CHECK(!std::is_assignable_v<decltype(windowPtr(PtrStepSz<uchar3>(), {})(0, 0)), uchar3>);
+  STATIC_CHECK(!std::is_assignable_v<decltype(brdWrap(PtrStepSz<uchar3>())(0, 0)), uchar3>);
+}
+
 TEST_CASE("what is made from a temporary image keeps it alive") {
   const auto halved = imageOf(10) * 0.5F;
   const auto bordered = brdReplicate(imageOf(20).roi({0, 0, 40, 1}));

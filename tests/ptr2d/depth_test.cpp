@@ -6,6 +6,7 @@
 #include <gpuprim/grid/histogram.hpp>
 #include <gpuprim/grid/neighborhood.hpp>
 #include <gpuprim/grid/pyramid.hpp>
+#include <gpuprim/grid/reduce.hpp>
 #include <gpuprim/grid/resize.hpp>
 #include <gpuprim/grid/transpose.hpp>
 #include <gpuprim/grid/warp.hpp>
@@ -38,6 +39,10 @@ struct InvertAny {
 
 struct FirstAsByte {
   GPUPRIM_HD auto operator()(uchar first, auto second) const { return static_cast<float>(first) + second; }
+};
+
+struct HalfGray : BgrToGray {
+  GPUPRIM_HD int operator()(uchar3 pixel) const { return BgrToGray::operator()(pixel) / 2; }
 };
 
 struct ByteSink {
@@ -202,6 +207,27 @@ TEST_CASE("taps that do not sum to 1 give results beyond the depth") {
   const auto converting = onStore(PtrStepSz<float3>(), BgrToLab{});
   CHECK_REFUSED("divide the source",
                 detail::withDepth<float3>(converting, detail::filteredDepth(detail::Levels<uchar>{}, 1. / 255)));
+}
+
+TEST_CASE("the results of such taps are not cut to bytes in silence") {
+  const auto sums = separablePtr(brdReplicate(Row<uchar, 1>{{{200}}}), std::array{1.F, 2.F, 1.F}, std::array{1.F});
+  CHECK((castPtr<int>(sums) >> 2)(0, 0) == 200);
+  CHECK_REFUSED("name their type", sums >> 2);
+  CHECK_REFUSED("name their type", sums ^ sums);
+  CHECK_REFUSED("name their type", lutPtr(sums, sums));
+  const auto warped = warpAffinePtr(interLinear(brdWrap(sums)), rotationAbout(0, 0, 0), 1, 1);
+  CHECK(transformPtr(warped, Threshold{300})(0, 0) == 255);
+  CHECK(transformPtr(joinRows(sums, 1), Threshold{300})[0](0, 0) == 255);
+}
+
+TEST_CASE("a count is of rounded pixels") {
+  const Image<int> count(1, 1);
+  gridCountNonZero(resizePtr(Row<uchar, 6>{{{2, 3, 3, 4, 0, 1}}}, 1, 3, Area{}), count.view(), executor());
+  CHECK_VALUES(count.read(), {{2}});
+}
+
+TEST_CASE("a functor derived from ours is called through its own operator") {
+  CHECK(transformPtr(constantPtr(uchar3{90, 90, 90}, 1, 1), HalfGray{})(0, 0) == 45);
 }
 
 TEST_CASE("an integer parameter gets the saturated value") {

@@ -29,7 +29,11 @@ class SharedTile {
 
   GPUPRIM_HD std::byte* bytesAt(int y, int x) const { return corner_ + layout_(y, x); }
   GPUPRIM_HD T& operator()(int y, int x) const { return *reinterpret_cast<T*>(bytesAt(y, x)); }
-  GPUPRIM_HD void store(int y, int x, const T& value) const { (*this)(y, x) = value; }
+
+  template <detail::StorableAs<T> Value = T>
+  GPUPRIM_HD void store(int y, int x, const Value& value) const {
+    detail::assign((*this)(y, x), value);
+  }
 
   template <int N>
   GPUPRIM_HD bool packetsAligned() const {

@@ -31,6 +31,8 @@ enum class ChannelOrder { bgr, rgb };
 
 template <ChannelOrder Order>
 struct ToGray {
+  template <class Op>
+  static constexpr bool speaks_for = (std::same_as<Op, ToGray>);
   static constexpr auto depth_use = DepthUse::passes;
 
   template <ColorPixel T>
@@ -48,10 +50,10 @@ struct ToGray {
 }  // namespace detail
 
 /// BGR or BGRA to grey of the same depth.
-struct BgrToGray : detail::ToGray<detail::ChannelOrder::bgr> {};
+using BgrToGray = detail::ToGray<detail::ChannelOrder::bgr>;
 
 /// RGB or RGBA to grey of the same depth.
-struct RgbToGray : detail::ToGray<detail::ChannelOrder::rgb> {};
+using RgbToGray = detail::ToGray<detail::ChannelOrder::rgb>;
 
 /// Three equal channels.
 struct GrayToBgr {

@@ -16,6 +16,8 @@ GPUPRIM_HD bool canShift(std::integral auto value, std::integral auto count) {
 /// A truth value is a single bit, where OpenCV's has all eight, so it must not meet a pixel of up to `Bytes` a channel.
 template <class Rule, std::size_t Bytes = 2>
 struct Bitwise : IntegerFunction<Rule, 2> {  // NOLINT(bugprone-crtp-constructor-accessibility): an aggregate
+  template <class Op>
+  static constexpr bool speaks_for = (std::same_as<Op, Rule>);
   static constexpr auto depth_use = DepthUse::bits;
 
   template <class A, HasLevels Depth, class B>
@@ -86,6 +88,8 @@ struct BitXor : detail::Bitwise<BitXor> {
 
 /// The complement of a truth value is its negation.
 struct BitNot : detail::IntegerFunction<BitNot> {
+  template <class Op>
+  static constexpr bool speaks_for = (std::same_as<Op, BitNot>);
   static constexpr auto depth_use = detail::DepthUse::bits;
 
   template <std::integral T>
@@ -101,6 +105,8 @@ struct BitNot : detail::IntegerFunction<BitNot> {
 
 /// The result has the promoted type of `values`. A count that is negative or too large shifts every bit out.
 struct ShiftLeft {
+  static constexpr bool takes_integers = true;
+
   template <class A, detail::IntegerPixels<A> B>
   GPUPRIM_HD auto operator()(const A& values, const B& counts) const {
     return mapChannels([](auto value, auto count) { return detail::canShift(value, count) ? value << count : 0; },
@@ -110,6 +116,8 @@ struct ShiftLeft {
 
 /// The same to the right, where the sign and the type stay.
 struct ShiftRight {
+  static constexpr bool takes_integers = true;
+
   template <class A, detail::IntegerPixels<A> B>
   GPUPRIM_HD auto operator()(const A& values, const B& counts) const {
     return mapChannels(
@@ -131,6 +139,9 @@ struct Modulus : detail::IntegerFunction<Modulus, 2> {
 
 /// `condition ? a : b`. A condition of one channel chooses whole pixels, which may be complex.
 struct Select {
+  template <class Op>
+  static constexpr bool speaks_for = (std::same_as<Op, Select>);
+
   GPUPRIM_HD static auto depthAfter(const auto& /*condition*/, const auto& a, const auto& b) {
     return detail::commonDepth(a, b);
   }

@@ -85,6 +85,9 @@ struct Atan2 : detail::RealFunction<Atan2, 2> { GPUPRIM_HD static auto of(auto y
 // clang-format on
 
 struct Hypot : detail::RealFunction<Hypot, 2> {
+  template <class Op>
+  static constexpr bool speaks_for = (std::same_as<Op, Hypot>);
+
   GPUPRIM_HD static auto of(auto x, auto y) { return detail::hypotenuse(x, y); }
 
   GPUPRIM_HD static float atDepth(const detail::Operand<float, detail::SmallIntegers>& x,

@@ -61,6 +61,9 @@ inline constexpr DepthUse use_of_level = std::integral<Level> ? DepthUse::rounds
 /// `high` above the level, else 0.
 template <Scalar Level, Scalar High = Level>
 struct Threshold {
+  template <class Op>
+  static constexpr bool speaks_for = (std::same_as<Op, Threshold>);
+
   Level level;
   High high = saturate_cast<High>(255);
 
@@ -79,6 +82,9 @@ struct Threshold {
 /// 0 above the level, else `high`.
 template <Scalar Level, Scalar High = Level>
 struct ThresholdInverse {
+  template <class Op>
+  static constexpr bool speaks_for = (std::same_as<Op, ThresholdInverse>);
+
   Level level;
   High high = saturate_cast<High>(255);
 

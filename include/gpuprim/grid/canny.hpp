@@ -24,7 +24,7 @@ inline float cannyBar(double threshold, GradientNorm norm) {
 /// Ridges above the low threshold are regions, and those that hold one above the high threshold are the edges.
 template <class Policy, Readable Src, Images Dst, Executor Exec>
 void canny(const Src& src, const Dst& edges, double low, double high, GradientNorm norm, const Exec& executor) {
-  if constexpr (!Bordered<Src>) {
+  if constexpr (!has_own_border<Src>) {
     canny<Policy>(brdReplicate(src), edges, low, high, norm, executor);
   } else {
     constexpr const char* function = "gridCanny";

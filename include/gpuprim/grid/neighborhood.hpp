@@ -68,11 +68,11 @@ auto neighborsFor(Src&& src) {
   if constexpr (std::invocable<const Op&, NeighborhoodFor<ValueOf<Src>, Op>>) {
     return sourceOf(GPUPRIM_FORWARD(src));
   } else if constexpr (is_mirror<Held>) {
-    return src.over(pixelsOf(src.inner));  // the border stays where a chain can see it
+    return src.over(pixelsOf<true>(src.inner));  // the border stays where a chain can see it
   } else if constexpr (is_constant_border<Held>) {
-    return brdConstant(pixelsOf(src.inner), src.outside);
+    return brdConstant(pixelsOf<true>(src.inner), src.outside);
   } else {
-    return pixelsOf(GPUPRIM_FORWARD(src));
+    return pixelsOf<true>(GPUPRIM_FORWARD(src));
   }
 }
 

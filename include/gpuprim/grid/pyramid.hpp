@@ -29,14 +29,15 @@ template <class Body, class DefaultBorder, Readable Src, Images Dst, Executor Ex
 void pyramidStep(const char* function, const Src& src, const Dst& dst, Extent result, const Exec& executor) {
   static_assert(tileBytes<ValueOf<Src>>(Body::shape()) <= max_shared_bytes,
                 "gpuprim: this tile needs more than 64 KiB of shared memory; lower tile_cols or tile_rows");
-  withShallow<Bordered<Src>>(function, src, {{"dst", dst}}, executor, [&]<class In>(const In& in, const Exec& exec) {
-    checkCall<Exec, RealPixel<ValueOf<Src>>>(function, in, dst, result);
-    if constexpr (Bordered<Src>) {
-      tiles(function, in, dst, Body{}, exec);
-    } else {
-      tiles(function, BorderPtr<In, DefaultBorder>(in), dst, Body{}, exec);
-    }
-  });
+  withShallow<has_own_border<Src>>(function, src, {{"dst", dst}}, executor,
+                                   [&]<class In>(const In& in, const Exec& exec) {
+                                     checkCall<Exec, RealPixel<ValueOf<Src>>>(function, in, dst, result);
+                                     if constexpr (has_own_border<Src>) {
+                                       tiles(function, in, dst, Body{}, exec);
+                                     } else {
+                                       tiles(function, BorderPtr<In, DefaultBorder>(in), dst, Body{}, exec);
+                                     }
+                                   });
 }
 
 }  // namespace detail

@@ -30,7 +30,7 @@ template <class Policy = DefaultReducePolicy, Readable Src, Images Dst, class R,
 void gridReduceToRow(const Src& src, Dst&& dst, const R& reducer, const Exec& executor) {
   constexpr const char* function = "gridReduceToRow";
   const auto& out = detail::viewOf(dst);
-  detail::withShallow(function, detail::viewOf(src), {{"dst", out}}, detail::canonical(executor),
+  detail::withShallow(function, detail::reducedBy<R>(src), {{"dst", out}}, detail::canonical(executor),
                       [&](const auto& in, const auto& exec) {
                         detail::reduceLayers<Resolved, detail::Layers::rows>(function, in, out, reducer, exec);
                       });
@@ -43,7 +43,7 @@ template <class Policy = DefaultReducePolicy, Readable Src, Images Dst, class R,
 void gridReducePlanes(const Src& src, Dst&& dst, const R& reducer, const Exec& executor) {
   constexpr const char* function = "gridReducePlanes";
   const auto& out = detail::viewOf(dst);
-  detail::withShallow(function, detail::viewOf(src), {{"dst", out}}, detail::canonical(executor),
+  detail::withShallow(function, detail::reducedBy<R>(src), {{"dst", out}}, detail::canonical(executor),
                       [&](const auto& in, const auto& exec) {
                         detail::reduceLayers<Resolved, detail::Layers::planes>(function, in, out, reducer, exec);
                       });

@@ -40,8 +40,8 @@ void gridResize(const Src& src, Dst&& dst, Method /*method*/, const Exec& execut
     const auto result = detail::stretched<Method>("gridResize", src, dst.rows, dst.cols);
     // Each thread reads and checks its item's view, so it should make several results.
     detail::copy<CopyPolicy<Resolved::threads, (std::same_as<Method, Linear> ? 1 : 2) * Resolved::tile_rows>>(
-        "gridResize", result, detail::withDepthOf<decltype(result)>(dst), detail::extentOf(result),
-        detail::canonical(executor));
+        "gridResize", result, detail::withDepthOf<decltype(result)>(dst, detail::depthOf(result)),
+        detail::extentOf(result), detail::canonical(executor));
   } else {
     detail::checkArgument("gridResize", "dst", detail::viewOf(dst));
     detail::resize<Resolved>(detail::resized<Method>("gridResize", detail::viewOf(src), dst.rows, dst.cols), dst,

@@ -38,9 +38,9 @@ template <
     class Resolved = detail::ResolvedPolicy<FilterPolicy, Policy, WarpTuning<typename detail::SampledValue<S>::type>>>
 void gridWarpAffine(const S& sampler, Dst&& dst, const Affine& toSource, const Exec& executor) {
   constexpr const char* function = "gridWarpAffine";
-  const auto out = detail::withDepthOf<WarpPtr<S, detail::AffineMap>>(dst);
-  const WarpPtr<S, detail::AffineMap> warped(sampler, {function, toSource, out.rows, out.cols},
-                                             detail::warpedExtent(function, sampler, out.rows, out.cols));
+  const WarpPtr<S, detail::AffineMap> warped(sampler, {function, toSource, dst.rows, dst.cols},
+                                             detail::warpedExtent(function, sampler, dst.rows, dst.cols));
+  const auto out = detail::withDepthOf<decltype(warped)>(dst, detail::depthOf(warped));
   detail::withShallow(function, warped, {{"dst", out}}, detail::canonical(executor),
                       [&](const auto& in, const auto& exec) {
                         detail::checkCall<Exec, ValueOf<decltype(warped)>>(function, in, out, detail::extentOf(in));

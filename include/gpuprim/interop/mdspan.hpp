@@ -72,7 +72,7 @@ BatchPtr<PtrStepSz<typename Span::element_type>> fromMdspanBatch(const Span& spa
 /// An mdspan of a view or an owner. Its step must be a whole number of elements.
 template <InMemory P>
 auto toMdspan(P&& image) {
-  static_assert(!detail::LastKeeper<P>, "gpuprim: the mdspan would outlive this temporary image; name the image first");
+  if constexpr (detail::Keeper<P>) detail::outlived(image);
   const auto view = detail::checkedView("toMdspan", "image", detail::viewOf(image));
   using T = std::remove_pointer_t<decltype(view.data)>;
   using Span = StridedMdspan<T, 2>;
@@ -84,7 +84,7 @@ auto toMdspan(P&& image) {
 /// An mdspan of a batch whose images do not overlap.
 template <InMemory View>
 auto toMdspan(const BatchPtr<View>& batch) {
-  static_assert(!detail::LastKeeper<View>, "gpuprim: the mdspan could outlive a temporary image; name the image first");
+  if constexpr (detail::Keeper<View>) detail::outlived(batch.first);
   detail::checkedView("toMdspan", "batch", batch).footprints(detail::wholeOf(batch), [](const Footprint& memory) {
     if (detail::overlapsItself(memory)) {
       detail::refuse("toMdspan", "the images of batch overlap: their stride is ", memory.stride, " bytes");

@@ -49,6 +49,18 @@ inline ChannelType cvChannelType(int depth) {
   return types[depth];
 }
 
+/// Whether the memory ends with this matrix.
+template <CvMatrix M>
+bool ownsAlone([[maybe_unused]] const M& mat) {
+  if constexpr (requires { mat.u->refcount; }) {
+    return mat.u != nullptr && mat.u->refcount == 1;
+  } else if constexpr (requires { *mat.refcount; }) {
+    return mat.refcount != nullptr && *mat.refcount == 1;
+  } else {
+    return false;
+  }
+}
+
 template <StoredPixel T, Reach Where, class M>
 auto cvView(M&& mat, std::size_t step) {
   using Stored = std::conditional_t<std::is_const_v<std::remove_reference_t<M>>, const T, T>;
@@ -59,7 +71,8 @@ auto cvView(M&& mat, std::size_t step) {
   if constexpr (std::is_reference_v<M>) {
     return ResidentPtr<Stored, Where>(view);
   } else {  // Most temporaries are regions of a matrix that has a name.
-    return KeptPtr<Stored, Where, false>(view, Share::in<std::remove_const_t<M>>(mat));
+    const bool alone = ownsAlone(mat);
+    return KeptPtr<Stored, Where, false>(view, Share::in<std::remove_const_t<M>>(mat), alone);
   }
 }
 

@@ -101,7 +101,7 @@ template <Readable Src, class Rule>
 struct BorderPtr : detail::Border<BorderPtr<Src, Rule>, Src, Rule> {
   using detail::Border<BorderPtr, Src, Rule>::Border;
 
-  GPUPRIM_HD auto operator()(int y, int x) const
+  GPUPRIM_HD detail::Unassignable<ValueOf<Src>> operator()(int y, int x) const
     requires Source<Src>
   {
     if constexpr (detail::Ragged<Src>) {
@@ -125,7 +125,7 @@ struct ConstantBorderPtr : detail::Border<ConstantBorderPtr<Src>, Src, detail::R
   GPUPRIM_HD ConstantBorderPtr(const Src& src, const ValueOf<Src>& value)
       : detail::Border<ConstantBorderPtr, Src, detail::Replicate>(src), outside(value) {}
 
-  GPUPRIM_HD ValueOf<Src> operator()(int y, int x) const
+  GPUPRIM_HD detail::Unassignable<ValueOf<Src>> operator()(int y, int x) const
     requires Source<Src>
   {
     if (detail::inRange(y, this->rows) && detail::inRange(x, this->cols)) return detail::load(this->inner, y, x);

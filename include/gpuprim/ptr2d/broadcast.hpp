@@ -99,6 +99,7 @@ struct JoinedImage {
   }
 
   GPUPRIM_HD static detail::DepthOf<Src> pixelDepth() { return {}; }
+  GPUPRIM_HD detail::DepthOf<Src> depth() const { return detail::depthOf(planes); }
 
   template <std::invocable<Footprint> Visit>
   void footprints(Rect region, const Visit& visit) const {

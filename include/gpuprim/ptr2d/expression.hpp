@@ -13,6 +13,8 @@ namespace detail {
 /// A binary functor with one operand fixed.
 template <class Op, Pixel Constant, bool OnLeft>
 struct WithConstant {
+  static constexpr bool takes_integers = TakesIntegers<Op>;
+
   Constant constant;
 
   /// Only says which values it takes; `atDepth` is called.

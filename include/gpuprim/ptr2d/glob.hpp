@@ -29,17 +29,37 @@ template <class P, class View, class T>
 concept InheritsAccess =
     std::same_as<P, View> ||
     (std::same_as<decltype(&P::operator()), T& (View::*)(int, int) const> &&
-     (std::is_const_v<T> || std::same_as<decltype(&P::store), void (View::*)(int, int, const T&) const>));
+     (std::is_const_v<T> || requires(void (View::*inherited)(int, int, const T&) const) { inherited = &P::store; }));
 
-/// A temporary view that is all that keeps its image alive.
+/// A temporary that may be all that keeps its memory alive.
 template <class P>
-concept LastKeeper = !std::is_reference_v<P> && P::keeps_memory;
+concept Keeper = !std::is_reference_v<P> && requires { P::keeps_memory; };
 
+template <class P, class View>
+concept KeeperOf = Keeper<P> && std::is_convertible_v<P&, View>;
+
+/// `temporary` as a named object, if something else keeps its memory alive.
 template <class P>
-GPUPRIM_HD constexpr void refuseDangling() {
-  static_assert(sizeof(P) == 0,
-                "gpuprim: a PtrStepSz would outlive this temporary image; name the image first, or use auto");
+GPUPRIM_HD P& outlived(P& temporary) {
+  static_assert(!P::keeps_memory, "gpuprim: a plain view would outlive this temporary image; name the image first");
+  if constexpr (!P::keeps_memory) {
+    if (temporary.alone) {
+      refuse("fromOpenCv", "a plain view would outlive this temporary matrix; name the matrix first");
+    }
+  }
+  return temporary;
 }
+
+// Each base of a view that keeps memory needs these, or it would be sliced off.
+// NOLINTBEGIN(*-missing-std-forward, *-unconventional-assign-operator, *-macro-parentheses, *-forwarding-reference-*)
+#define GPUPRIM_CHECK_TEMPORARIES(View)                                                    \
+  template <detail::KeeperOf<View> P>                                                      \
+  GPUPRIM_HD View(P&& temporary) : View(static_cast<View>(detail::outlived(temporary))) {} \
+                                                                                           \
+  template <detail::KeeperOf<View> P>                                                      \
+  GPUPRIM_HD View& operator=(P&& temporary) {                                              \
+    return *this = static_cast<View>(detail::outlived(temporary));                         \
+  }
 
 }  // namespace detail
 
@@ -50,6 +70,10 @@ struct GlobPtr {
 
   T* data = nullptr;
   std::size_t step = 0;
+
+  GlobPtr() = default;
+  GPUPRIM_HD GlobPtr(T* first, std::size_t stepBytes) : data(first), step(stepBytes) {}
+  GPUPRIM_CHECK_TEMPORARIES(GlobPtr)
 
   GPUPRIM_HD T* row(int y) const { return detail::advanceBytes(data, y * static_cast<std::ptrdiff_t>(step)); }
   GPUPRIM_HD T& operator()(int y, int x) const { return row(y)[x]; }
@@ -86,17 +110,7 @@ struct PtrStepSz : GlobPtr<T> {
     requires std::is_const_v<T>
       : PtrStepSz(other.rows, other.cols, other.data, other.step) {}
 
-  // NOLINTBEGIN(*-missing-std-forward, *-unconventional-assign-operator): these two only refuse
-  template <detail::LastKeeper P>
-  GPUPRIM_HD PtrStepSz(P&& /*temporary*/) {
-    detail::refuseDangling<P>();
-  }
-
-  template <detail::LastKeeper P>
-  GPUPRIM_HD void operator=(P&& /*temporary*/) {
-    detail::refuseDangling<P>();
-  }
-  // NOLINTEND(*-missing-std-forward, *-unconventional-assign-operator)
+  GPUPRIM_CHECK_TEMPORARIES(PtrStepSz)
 
   /// A sub-image. It knows nothing of its parent: a border around it starts at its own edge.
   GPUPRIM_HD PtrStepSz roi(Rect rect) const {
@@ -109,10 +123,11 @@ struct PtrStepSz : GlobPtr<T> {
     return *detail::advanceBytes(this->data + x, static_cast<std::ptrdiff_t>(static_cast<unsigned>(y) * this->step));
   }
 
-  GPUPRIM_HD void store(int y, int x, const value_type& value) const
+  template <detail::StorableAs<value_type> Value = value_type>
+  GPUPRIM_HD void store(int y, int x, const Value& value) const
     requires(!std::is_const_v<T>)
   {
-    (*this)(y, x) = value;
+    detail::assign((*this)(y, x), value);
   }
 
   template <int N>
@@ -169,8 +184,12 @@ struct ResidentPtr : PtrStepSz<T> {
   static constexpr Reach reach = Where;
 
   GPUPRIM_HD explicit ResidentPtr(const PtrStepSz<T>& view) : PtrStepSz<T>(view) {}
+  GPUPRIM_CHECK_TEMPORARIES(ResidentPtr)
 
   GPUPRIM_HD ResidentPtr roi(Rect rect) const { return ResidentPtr(PtrStepSz<T>::roi(rect)); }
 };
+
+#undef GPUPRIM_CHECK_TEMPORARIES
+// NOLINTEND(*-missing-std-forward, *-unconventional-assign-operator, *-macro-parentheses, *-forwarding-reference-*)
 
 }  // namespace gpuprim

@@ -209,6 +209,12 @@ struct Resampled : Adaptor<S> {
 
   GPUPRIM_HD static auto pixelDepth() { return carriedDepth<ItemOf<S>>(); }
 
+  GPUPRIM_HD auto depth() const
+    requires Ours<S>
+  {
+    return depthOf(sampler.inner);
+  }
+
   template <std::invocable<Footprint> Visit>
   void footprints(Rect region, const Visit& visit) const {
     visitFootprints(sampler, region, visit);

@@ -71,6 +71,8 @@ class Mat {
 
   operator PtrStepSz<T>() & { return view(); }
   operator PtrStepSz<const T>() const& { return view(); }
+  // For a reference, as `push_back` takes, which would bind to the result of the last.
+  operator PtrStepSz<const T>() const&& { return detail::outlived(*this).view(); }
 
   T& operator()(int y, int x)
     requires(Where != Reach::gpu)
@@ -92,7 +94,7 @@ class Mat {
   }
 
   /// The same from a temporary, which is read before its memory is freed.
-  template <detail::LastKeeper Src, class = detail::ThisBuild>
+  template <detail::Keeper Src, class = detail::ThisBuild>
   GPUPRIM_BUILD_VISIBILITY void upload(Src&& src, cudaStream_t stream) {  // NOLINT(*-missing-std-forward)
     upload(PtrStepSz<const T>(src), stream);
   }

@@ -79,6 +79,21 @@ GPUPRIM_HD void checkConvertible([[maybe_unused]] const Depth& depth) {
   }
 }
 
+/// For what has no type of its own to saturate to, such as a histogram or a shift.
+template <class Depth>
+GPUPRIM_HD void checkBounded([[maybe_unused]] const Depth& depth) {
+  if constexpr (is_zipped<Depth>) {
+    [&]<std::size_t... I>(std::index_sequence<I...>) {
+      (checkBounded(fieldOf<I>(depth)), ...);
+    }(typename Depth::Indices{});
+  } else if constexpr (HasLevels<Depth>) {
+    if (depth.bounded) return;
+    refuse("separablePtr or filter2DPtr",
+           "its taps are not known to sum to 1, so its results may not fit the type of its source; name their type, as "
+           "in castPtr<int>(filtered) or castPtr<uchar>(filtered)");
+  }
+}
+
 /// A sink that knows the depth of its values already.
 template <class Dst>
 concept EndsDepth = decltype(Dst::operation)::ends_depth;
@@ -125,12 +140,13 @@ struct ToPixel {
   }
 };
 
-/// A source of the pixels that the values of `src` stand for.
-template <Readable Src>
+/// A source of the pixels that the values of `src` stand for. `Named` says that the user has asked for their type.
+template <bool Named = false, Readable Src>
 GPUPRIM_HD decltype(auto) pixelsOf(Src&& src) {
   if constexpr (std::same_as<DepthOf<Src>, decltype(depthFor<ValueOf<Src>>())> || !HasLevels<DepthOf<Src>>) {
     return sourceOf(GPUPRIM_FORWARD(src));
   } else {
+    if constexpr (!Named) checkBounded(depthOf(src));
     return pointwise("", ToPixel{}, src);
   }
 }
@@ -154,6 +170,8 @@ GPUPRIM_HD auto transformPtr(Src&& src, const Op& op) {
                 "gpuprim: let the functor return its result");
   if constexpr (detail::depth_use_of<Op> == detail::DepthUse::converts) {
     detail::checkConvertible(detail::depthOf(detail::viewOf(src)));
+  } else if constexpr (detail::TakesIntegers<Op>) {
+    detail::checkBounded(detail::depthOf(detail::viewOf(src)));
   }
   return detail::pointwise("transformPtr", detail::OnLoad<Op>{op}, detail::sourceOf(GPUPRIM_FORWARD(src)));
 }

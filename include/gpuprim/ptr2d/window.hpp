@@ -96,8 +96,16 @@ GPUPRIM_HD auto windowPtr(Src&& parent, Rect rect) {
 
 template <Source Src>
 struct TilesPtr : detail::Adaptor<Src> {
+  template <class P>
+  static constexpr bool speaks_for = (std::same_as<P, TilesPtr>);
+
   Src inner;
   detail::FastDivisor across;
+
+  template <Source Other>
+  GPUPRIM_HD TilesPtr<Other> over(const Other& other) const {
+    return {detail::Adaptor<Other>(detail::extentOf(*this)), other, across};
+  }
 
   GPUPRIM_HD WindowPtr<Src> operator[](int index) const {
     const detail::Division place = across.divide(index);
@@ -112,7 +120,8 @@ struct TilesPtr : detail::Adaptor<Src> {
 };
 
 /// Cuts a source into a batch of `down` x `across` equal windows, in raster order.
-template <Source Src>
+template <Readable Src>
+  requires(!Batch<Src>)
 GPUPRIM_HD auto splitTiles(Src&& src, int down, int across) {
   if (down < 1 || across < 1 || src.rows % down != 0 || src.cols % across != 0 || down > max_image_side / across) {
     detail::refuse("splitTiles", "an image of ", src.rows, "x", src.cols, " does not split into ", down, "x", across,

@@ -20,6 +20,10 @@ struct alignas(Bytes) GPUPRIM_MAY_ALIAS Word {
 template <class T>
 concept StaysInRegisters = T::stays_in_registers;
 
+/// A copy that is returned where one might expect a reference. Assigning to it would do nothing, so does not compile.
+template <class T>
+using Unassignable = std::conditional_t<std::is_class_v<T>, const T, T>;
+
 /// The widest access that tiles `bytes` bytes.
 GPUPRIM_HD constexpr int accessWidth(std::size_t bytes) {
   return static_cast<int>(lesser<std::size_t>(lowestBit(bytes), widest_access));
@@ -60,7 +64,7 @@ class Packet {
     for (int i = 0; i < N; ++i) address[i] = values_[i];
   }
 
-  GPUPRIM_HD T operator[](int i) const { return values_[i]; }
+  GPUPRIM_HD detail::Unassignable<T> operator[](int i) const { return values_[i]; }
   GPUPRIM_HD void set(int i, const T& value) { values_[i] = value; }
 
  private:
@@ -90,7 +94,7 @@ class Packet<T, N> {
     for (int i = 0; i < bytes / alignment; ++i) reinterpret_cast<Access*>(address)[i] = read<Access>(i);
   }
 
-  GPUPRIM_HD T operator[](int i) const { return read<T>(i); }
+  GPUPRIM_HD detail::Unassignable<T> operator[](int i) const { return read<T>(i); }
   GPUPRIM_HD void set(int i, const T& value) { write(i, value); }
 
  private:

@@ -37,6 +37,8 @@ struct Channelwise {
 
 template <class Rule, int Arity = 1>
 struct IntegerFunction {
+  static constexpr bool takes_integers = true;
+
   template <class... Pixels>
     requires(sizeof...(Pixels) == Arity && IntegerPixels<Pixels...>)
   GPUPRIM_HD auto operator()(const Pixels&... pixels) const {

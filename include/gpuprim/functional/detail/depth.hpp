@@ -7,6 +7,14 @@
 
 namespace gpuprim::detail {
 
+/// One of our views, adaptors or functors, or a type derived from one that leaves its values as they are.
+template <class P>
+concept Ours = P::template speaks_for<P>;
+
+/// A type derived from one of ours that changes the values. The members that it inherits would bypass that.
+template <class P>
+concept Altered = !Ours<P> && requires { P::template speaks_for<P>; };
+
 // A zip's depth is a Zipped of these.
 
 struct NoDepth {};
@@ -138,7 +146,7 @@ GPUPRIM_HD auto operandOf(const Value& value, const Depth& carried = {}) {
 }
 
 /// What a functor of ours declares as its `depth_use`. It may also have `atDepth(operands...)`, which is then called
-/// in its place, and `depthAfter(depths...)`.
+/// in its place, and so needs `speaks_for`; and `depthAfter(depths...)`.
 enum class DepthUse {
   ends,      // sees unrounded values, and its result has only the depth of its type
   passes,    // picks or moves values
@@ -151,8 +159,12 @@ enum class DepthUse {
 template <class Op>
 inline constexpr DepthUse depth_use_of = DepthUse::ends;
 template <class Op>
-  requires requires { DepthUse{Op::depth_use}; }
+  requires(!Altered<Op> && requires { DepthUse{Op::depth_use}; })
 inline constexpr DepthUse depth_use_of<Op> = Op::depth_use;
+
+/// A functor of ours for integers of any width.
+template <class Op>
+concept TakesIntegers = Op::takes_integers;
 
 template <class Op, class... Depths>
 GPUPRIM_HD auto depthAfter([[maybe_unused]] const Depths&... depths) {
@@ -176,7 +188,7 @@ concept TakesOperands = Takes<Op, std::remove_cvref_t<decltype(Operands::value)>
 template <class Op, class... Values, class... Depths>
 GPUPRIM_HD auto callAtDepth(const Op& op, const Operand<Values, Depths>&... in) {
   constexpr DepthUse use = depth_use_of<Op>;
-  if constexpr (requires { op.atDepth(in...); }) {
+  if constexpr (!Altered<Op> && requires { op.atDepth(in...); }) {
     return op.atDepth(in...);
   } else if constexpr (use == DepthUse::rounds || (use == DepthUse::compares && (WholeNumbers<Depths> && ...))) {
     return op(in.rounded()...);

@@ -155,6 +155,13 @@ const auto& largeStencilOf(const Src& src) {
   }
 }
 
+/// Whether the user has chosen what lies around a source. A derivative only passes on the border of its input, so a
+/// call with a default border gives it that, as it would to the stored derivative.
+template <class P>
+inline constexpr bool has_own_border = Bordered<P> && !is_stencil<P>;
+template <class Operation, class Indices, class... Inputs>
+inline constexpr bool has_own_border<Pointwise<Operation, Indices, Inputs...>> = (has_own_border<Inputs> && ...);
+
 template <class P>
 concept Rebuildable = Ours<P> && requires(const P& src) { src.over(src.inner); };
 

@@ -84,12 +84,22 @@ void reduceAreas(const char* function, const Src& src, const Dst& dst, const R& 
   });
 }
 
+/// What a reducer reads. A count is of pixels, as a mask's would be.
+template <class R, Readable Src>
+decltype(auto) reducedBy(const Src& src) {
+  if constexpr (std::same_as<R, CountNonZero>) {
+    return pixelsOf(src);
+  } else {
+    return viewOf(src);
+  }
+}
+
 GPUPRIM_PER_BUILD_BEGIN
 
 template <class Policy, bool PerRow = false, Readable Src, Images Dst, class R, Executor Exec>
 void reduceImages(const char* function, const Src& src, Dst& dst, const R& reducer, const Exec& executor) {
   const auto& out = viewOf(dst);
-  withShallow(function, viewOf(src), {{"dst", out}}, canonical(executor),
+  withShallow(function, reducedBy<R>(src), {{"dst", out}}, canonical(executor),
               [&](const auto& in, const auto& exec) { reduceAreas<Policy, PerRow>(function, in, out, reducer, exec); });
 }
 

@@ -12,14 +12,6 @@
 
 namespace gpuprim::detail {
 
-/// One of our views or adaptors, or a type derived from one that leaves its values as they are.
-template <class P>
-concept Ours = P::template speaks_for<P>;
-
-/// A type derived from one of ours that changes the values. The members that it inherits would bypass that.
-template <class P>
-concept Altered = !Ours<P> && requires { P::template speaks_for<P>; };
-
 /// A source whose values are those in memory, so that rows can be copied as bytes.
 template <class P>
 concept Pitched = !Altered<P> && requires(const P& p) {
@@ -127,6 +119,19 @@ template <int N, Aligned A, Source P>
 GPUPRIM_HD Packet<ValueOf<P>, N> loadAnywhere(const P& src, int y, int x) {
   const bool clear = inRange(y, src.rows) && x >= unaligned_margin && x <= src.cols - N - unaligned_margin;
   return A == Aligned::yes || clear ? loadPacket<N, A>(src, y, x) : gather<N>(src, y, x);
+}
+
+template <class Value, class T>
+concept StorableAs = CastableTo<Value, T> || std::is_convertible_v<const Value&, T>;
+
+/// What `store` does in memory: it saturates where an assignment would wrap around.
+template <class T, StorableAs<T> Value>
+GPUPRIM_HD void assign(T& place, const Value& value) {
+  if constexpr (!std::same_as<Value, T> && CastableTo<Value, T>) {
+    place = saturate_cast<T>(value);
+  } else {
+    place = value;
+  }
 }
 
 /// An adaptor that takes the depth of what it stores, as a last argument.

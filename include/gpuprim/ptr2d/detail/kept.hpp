@@ -60,17 +60,18 @@ class Share {
 
 }  // namespace detail
 
-/// Unless it is the `Last` to keep the memory, a temporary one may become a plain view.
+/// A temporary one may become a plain view unless it is the `Last` to keep the memory, or was found `alone` with it.
 template <Element T, Reach Where, bool Last = true>
 struct KeptPtr : ResidentPtr<T, Where> {
   static constexpr bool keeps_memory = Last;
 
   detail::Share memory;
+  bool alone;
 
-  GPUPRIM_HD KeptPtr(const PtrStepSz<T>& view, const detail::Share& share)
-      : ResidentPtr<T, Where>(view), memory(share) {}
+  GPUPRIM_HD KeptPtr(const PtrStepSz<T>& view, const detail::Share& share, bool unshared = Last)
+      : ResidentPtr<T, Where>(view), memory(share), alone(unshared) {}
 
-  GPUPRIM_HD KeptPtr roi(Rect rect) const { return {PtrStepSz<T>::roi(rect), memory}; }
+  GPUPRIM_HD KeptPtr roi(Rect rect) const { return {PtrStepSz<T>::roi(rect), memory, alone}; }
 };
 
 }  // namespace gpuprim

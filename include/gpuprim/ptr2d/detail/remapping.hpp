@@ -51,7 +51,7 @@ template <class Self, Readable Src, RowOrder Order = RowOrder::forwards>
 struct Remapping : Gathering<Self, Src> {
   using Gathering<Self, Src>::Gathering;
 
-  GPUPRIM_HD auto operator()(int y, int x) const
+  GPUPRIM_HD Unassignable<ValueOf<Src>> operator()(int y, int x) const
     requires Source<Src>
   {
     const Position at = this->self().placeOf(y, x);
