@@ -187,6 +187,15 @@ TEST_CASE("a user's packets are used, through adaptors too") {
   CHECK_VALUES(dst.read(), Values(1, 32, 1, 9));
 }
 
+struct StoresAny : PtrStepSz<uchar> {
+  GPUPRIM_HD void store(int /*y*/, int /*x*/, const auto& /*value*/) const {}
+};
+
+struct Overloading : PtrStepSz<uchar> {
+  using PtrStepSz::store;
+  GPUPRIM_HD void store(int /*y*/, int /*x*/, uchar /*value*/) const {}
+};
+
 TEST_CASE("a type derived from a view is read and written through its own members") {
   const Image<uchar> src(Values(1, 40, 1, 5));
   const Image<uchar> dst(1, 40);
@@ -195,7 +204,7 @@ TEST_CASE("a type derived from a view is read and written through its own member
   CHECK_VALUES(dst.read(), Values(1, 40, 1, 125));
   gridTranspose(brdReplicate(Inverted{src.view()}), column.view(), executor());
   CHECK_VALUES(column.read(), Values(40, 1, 1, 250));
-  STATIC_CHECK(!InMemory<Inverted>);
+  STATIC_CHECK(!InMemory<Inverted> && !InMemory<StoresAny> && !InMemory<Overloading>);
   STATIC_CHECK(InMemory<Named> && detail::LoadsUnaligned<Named, 16> && detail::Pitched<Named>);
 }
 

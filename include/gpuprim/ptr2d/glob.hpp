@@ -25,11 +25,15 @@ GPUPRIM_HD void checkInside(const char* function, Rect rect, int rows, int cols)
   }
 }
 
+/// The second part finds an overload beside the inherited template, which takes no Saturating.
+template <class P, class View, class T>
+concept InheritsStore = std::same_as<decltype(&P::template store<T>), void (View::*)(int, int, const T&) const> &&
+                        !requires(const P& dst, Saturating<T> value) { dst.store(0, 0, value); };
+
 template <class P, class View, class T>
 concept InheritsAccess =
-    std::same_as<P, View> ||
-    (std::same_as<decltype(&P::operator()), T& (View::*)(int, int) const> &&
-     (std::is_const_v<T> || requires(void (View::*inherited)(int, int, const T&) const) { inherited = &P::store; }));
+    std::same_as<P, View> || (std::same_as<decltype(&P::operator()), T& (View::*)(int, int) const> &&
+                              (std::is_const_v<T> || InheritsStore<P, View, T>));
 
 /// A temporary that may be all that keeps its memory alive.
 template <class P>

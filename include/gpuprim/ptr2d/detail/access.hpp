@@ -122,7 +122,8 @@ GPUPRIM_HD Packet<ValueOf<P>, N> loadAnywhere(const P& src, int y, int x) {
 }
 
 template <class Value, class T>
-concept StorableAs = CastableTo<Value, T> || std::is_convertible_v<const Value&, T>;
+concept StorableAs =
+    CastableTo<Value, T> || (!std::same_as<Value, Saturating<T>> && std::is_convertible_v<const Value&, T>);
 
 /// What `store` does in memory: it saturates where an assignment would wrap around.
 template <class T, StorableAs<T> Value>
