@@ -96,12 +96,13 @@ namespace detail {
 GPUPRIM_HD constexpr int oddPitch(int rowBytes, int unit) { return alignUp(rowBytes, unit) | unit; }
 
 /// How a body stages its areas of T. Stager says what the constants mean.
-template <class T, int Granule, int Cols = 0, int Rows = 0, int InFlight = 3>
+template <class T, int Granule, int Cols = 0, int Rows = 0, int InFlight = 3, bool WideHalo = false>
 struct Stage {
   static constexpr int granule = Granule;
   static constexpr int cols = Cols;
   static constexpr int rows = Rows;
   static constexpr int in_flight = InFlight;
+  static constexpr bool wide_halo = WideHalo;
 
   /// The room for a row with `left` elements before its column 0, and `rest` from there on.
   GPUPRIM_HD static constexpr int rowBytes(int left, int rest) {
@@ -130,6 +131,10 @@ struct Stage {
     Stager<Stage, Threads, Src, Dst, false>{src, area, tile}.run(thread);
   }
 };
+
+/// For windows that may reach dozens of columns past a tile.
+template <class T, int Granule, int Cols = 0>
+using WideStage = Stage<T, Granule, Cols, 0, 3, true>;
 
 /// Halos are padded so that the tile's own columns start at whole words.
 template <class T, int Cols = 0, int Rows = 0>

@@ -102,6 +102,9 @@ struct Stager {
   template <class Way>
   static constexpr int in_flight_of = Way::margin > 0 && size* Way::length >= 16 ? 2 : Shape::in_flight;
 
+  /// Element by element, a wide frame would take many rounds of loads. The core of narrow ones ends at whole runs.
+  static constexpr int frame_run = Shape::wide_halo && element_bytes_of<Src> <= 3 && size <= 3 ? 4 : 1;
+
   struct ThroughBorder {
     static constexpr int length = lesser(Shape::granule, 4);
 
@@ -240,18 +243,31 @@ struct Stager {
 
   /// What surrounds the core: first above and below it, then beside it. One loop serves both, to keep the code small.
   GPUPRIM_HD void copyFrame(int thread, Rect all, Rect core) const {
+    constexpr int run = frame_run;
+    const int last = all.x + all.width - 1;
+    const auto inRuns = [](Rect rect) {
+      const int first = alignDown(rect.x, run) / run;
+      return Rect{first, rect.y, rect.width == 0 ? 0 : alignUp(rect.x + rect.width, run) / run - first, rect.height};
+    };
+    const Rect outer = run == 1 ? all : inRuns(all);
+    const Rect inner = run == 1 ? core : inRuns(core);
     GPUPRIM_NO_UNROLL
     for (int pass = 0; pass < 2; ++pass) {
       const Around ys =
-          pass != 0 ? Around{core.y, core.height} : Around{0, all.height - core.height, core.y, core.height};
-      const Around xs =
-          pass != 0 ? Around{all.x, all.width - core.width, core.x - all.x, core.width} : Around{all.x, all.width};
+          pass != 0 ? Around{inner.y, inner.height} : Around{0, outer.height - inner.height, inner.y, inner.height};
+      const Around xs = pass != 0 ? Around{outer.x, outer.width - inner.width, inner.x - outer.x, inner.width}
+                                  : Around{outer.x, outer.width};
       if (ys.count == 0 || xs.count == 0) continue;
       forEachColumn<Threads>(thread, xs.count, [&](int column, int firstRow, int rowStep) {
-        const int x = xs[column];
-        forEachLoaded<(size <= 4 ? 4 : 2)>(
-            firstRow, rowStep, ys.count, [&](int i) { return Singles::load(src, area.y + ys[i], area.x + x); },
-            [&](int i, const auto& element) { dst.storePacket(ys[i], x, element); });
+        const int x = xs[column] * run;
+        const auto runAt = [&](int row) {
+          return makePacket<run>([&](int i) {
+            return detail::load(src, area.y + ys[row], area.x + (run == 1 ? x : clamp(x + i, all.x, last)));
+          });
+        };
+        forEachLoaded<(size <= 4 && size * run <= 8 ? 4 : 2)>(
+            firstRow, rowStep, ys.count, runAt,
+            [&](int row, const auto& values) { dst.storePacket(ys[row], x, values); });
       });
     }
   }

@@ -113,7 +113,7 @@ struct MatrixTiling {
   using Pixels = Array<PerLane<RightFactor>, channels>;
   /// `[plane][i]` has pixels `2 * i` and the next of each lane's four.
   using Sums = Array<Array<PerLane<MatrixSum>, 2>, planes>;
-  using Staging = Stage<T, matrix_side>;
+  using Staging = WideStage<T, matrix_side>;
 
   /// Inputs start at whole runs of 4 pixels, so this many before the first result.
   GPUPRIM_HD static constexpr int leadOf(int anchor) { return alignUp(anchor, 4); }
