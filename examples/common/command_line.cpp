@@ -1,5 +1,7 @@
 #include "common/command_line.hpp"
 
+#include <strings.h>
+
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
@@ -59,8 +61,8 @@ void addDeviceOption(CLI::App& app, Device& device) {
 }
 
 std::string checkPngName(const std::string& name) {
-  const std::filesystem::path extension = std::filesystem::path(name).extension();
-  return extension == ".png" || extension == ".PNG" ? std::string() : name + " does not end in .png";
+  const bool isPng = strcasecmp(std::filesystem::path(name).extension().c_str(), ".png") == 0;
+  return isPng ? std::string() : name + " does not end in .png";
 }
 
 void addPngOutput(CLI::App& app, std::string& path) {
