@@ -19,9 +19,10 @@ struct FunctionPtr {
     int item;
     Function function;
 
-    GPUPRIM_HD auto operator()(int y, int x) const
-      requires detail::TakesAsIs<Function, int, int, int>
-    {
+    // A template, or nvcc deduces its result even where the constraint fails.
+    template <class Same = Function>
+      requires detail::TakesAsIs<Same, int, int, int>
+    GPUPRIM_HD auto operator()(int y, int x) const {
       return detail::call(function, item, y, x);
     }
 
