@@ -161,12 +161,11 @@ class RunWalk {
   Position step_{};
 };
 
-/// Stores what lies left of column `end`, at any alignment. Runs of four gain from joining their neighbours only
-/// where ManyAbreast lie side by side in a warp.
-template <bool ManyAbreast = false, Images Dst, class Value, int N>
+/// Stores what lies left of column `end`, at any alignment.
+template <Images Dst, class Value, int N>
 GPUPRIM_HD void storeClipped(const Dst& dst, int y, int x, const Packet<Value, N>& run, int end) {
-  constexpr std::size_t bytes = element_bytes_of<Dst>;
-  if constexpr (N > 4 || (N > 1 && bytes % 3 == 0) || (ManyAbreast && N == 4 && (bytes == 2 || bytes == 4))) {
+  // Others would be stored one by one anyway.
+  if constexpr (N > 4 || (N > 1 && element_bytes_of<Dst> % 3 == 0)) {
     if (x <= end - N) return detail::storePacket<Aligned::no>(dst, y, x, run);
   }
   GPUPRIM_UNROLL
@@ -197,13 +196,13 @@ GPUPRIM_HD void readColumn(const Src& src, [[maybe_unused]] int x, const Work& w
 }
 
 /// Chooses once how to write runs of N at column `x`, and calls `work(write)`. Then `write(y, packet)` converts a
-/// Packet and stores what lies left of column `end`. ManyAbreast says that 16 lanes or more write one row together.
-template <int N, bool ManyAbreast = false, Images Dst, class Work>
+/// Packet and stores what lies left of column `end`.
+template <int N, Images Dst, class Work>
 GPUPRIM_HD void writeColumn(const Dst& dst, int x, int end, const Work& work) {
   if (N > 1 && x <= end - N && detail::packetsAligned<N>(dst)) {
     work([&](int y, const auto& run) { detail::storePacket(dst, y, x, run); });
   } else {
-    work([&](int y, const auto& run) { detail::storeClipped<ManyAbreast>(dst, y, x, run, end); });
+    work([&](int y, const auto& run) { detail::storeClipped(dst, y, x, run, end); });
   }
 }
 

@@ -35,7 +35,7 @@ class ClippedSink {
   template <class Value, int N, int Rows>
   GPUPRIM_HD void storeRows(int y, int x, const detail::Array<Packet<Value, N>, Rows>& packets) const {
     detail::checkWritable<Dst, Value>();
-    writeColumn<N, true>(dst_, x, cols, [&](const auto& write) {
+    writeColumn<N>(dst_, x, cols, [&](const auto& write) {
       GPUPRIM_UNROLL
       for (int i = 0; i < Rows; ++i) {
         if (y + i < rows) write(y + i, packets[i]);

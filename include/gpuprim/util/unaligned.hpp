@@ -99,7 +99,7 @@ GPUPRIM_HD Neighbours meetNeighbours([[maybe_unused]] const void* address, [[may
 /// Writes only the packet's own bytes, except that a lane may write the end of its neighbour's packet for it.
 template <class T, int N>
 GPUPRIM_HD void storeUnaligned(T* address, const Packet<T, N>& packet) {
-  constexpr std::size_t most_single_stores = sizeof(T) * N > 4 ? 3 : 4;
+  constexpr std::size_t most_single_stores = 4;
   if constexpr (WholeWords<T, N> && sizeof(T) * N / alignof(T) > most_single_stores) {
     constexpr int unit = Packet<T, N>::alignment;
     constexpr int unit_words = unit / 4;

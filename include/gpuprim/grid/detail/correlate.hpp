@@ -139,7 +139,7 @@ GPUPRIM_HD void storeSums(const Dst& dst, int y, int x, const ThreadSums<Sum, Ro
     return;
   }
   GPUPRIM_UNROLL
-  for (int r = 0; r < Rows; ++r) storeClipped<(Rows > 1)>(dst, y + r, x, rowOf(r), y + r < dst.rows ? dst.cols : 0);
+  for (int r = 0; r < Rows; ++r) storeClipped(dst, y + r, x, rowOf(r), y + r < dst.rows ? dst.cols : 0);
 }
 
 /// What the filter bodies share: the block's shape, and how rows of the source are staged.
