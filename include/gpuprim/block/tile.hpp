@@ -132,9 +132,9 @@ struct Stage {
   }
 };
 
-/// For windows that may reach dozens of columns past a tile.
-template <class T, int Granule, int Cols = 0>
-using WideStage = Stage<T, Granule, Cols, 0, 3, true>;
+/// For taps that may reach dozens of columns past a tile.
+template <class T, int Granule>
+using WideStage = Stage<T, Granule, 0, 0, 3, true>;
 
 /// Halos are padded so that the tile's own columns start at whole words.
 template <class T, int Cols = 0, int Rows = 0>

@@ -168,7 +168,7 @@ class AntialiasTile {
 
   GPUPRIM_HD static void blendAcross(Shared& shared, IndexRange strip, Result& result) {
     const int end = lesser(result.span.end, strip.end);
-    GPUPRIM_UNROLL_BY(2)
+    GPUPRIM_NO_UNROLL
     for (int x = greater(result.span.begin, strip.begin); x < end; ++x) {
       const Real weight = result.span.weightOf(x);
       const ForRows<Sum> column = shared.column(x - strip.begin);

@@ -35,7 +35,7 @@ struct WindowLayout {
   /// The results that a thread makes along each of its rows.
   static constexpr int run = sizeof(typename Rule::Across) * channels <= 8 ? 16 : 8;
   static constexpr int granule = greater(sector_bytes / accessWidth(sizeof(T)), 4);
-  using Staging = WideStage<T, granule, Policy::tile_cols>;
+  using Staging = Stage<T, granule, Policy::tile_cols>;
 
   /// The folds down one column of pixels, for `lanes` rows of results.
   struct alignas(accessWidth(sizeof(typename Rule::Down) * channels)) Cell : Folds<typename Rule::Down, channels> {};
