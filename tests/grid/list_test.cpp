@@ -29,6 +29,22 @@ struct BoxAround {
   }
 };
 
+/// Two kernels may round one expression differently, as only one of them fuses a multiplication with an addition.
+struct LargerInPackets {
+  static constexpr float single = 1 - 0x1p-24F;
+  int rows;
+  int cols;
+
+  GPUPRIM_HD float operator()(int /*y*/, int /*x*/) const { return single; }
+
+  template <int N>
+  GPUPRIM_HD Packet<float, N> loadPacket(int /*y*/, int /*x*/) const {
+    Packet<float, N> ones;
+    for (int i = 0; i < N; ++i) ones.set(i, 1);
+    return ones;
+  }
+};
+
 constexpr double untouched = -7;
 
 void checkPoints(const Values& upper, const Values& lower, int capacity, Random& random, Runner runner) {
@@ -153,6 +169,18 @@ TEST_CASE("the largest of resized bytes are neither rounded nor saturated") {
   const Values found = list.read();
   CHECK(found.at(0, 0, 0) == 255 * (1 + 27.0 / 256));
   CHECK(found.at(0, 0, 2) == 5);
+}
+
+TEST_CASE("the list of the largest is full where two reads of a pixel differ in the last bit") {
+  const Image<double3> list(Values(1, 3, 3, untouched));
+  const Image<int> count(1, 1);
+  gridFindLargest(LargerInPackets{64, 256}, onStore(list.view(), Flatten{}), count.view(), executor());
+  const Values found = list.read();
+  for (int i = 0; i < found.cols; ++i) {
+    CHECK(found.at(0, i, 0) >= LargerInPackets::single);
+    CHECK(found.at(0, i, 1) == 0);
+    CHECK(found.at(0, i, 2) == i);
+  }
 }
 
 TEST_CASE("lists past the limits are refused") {

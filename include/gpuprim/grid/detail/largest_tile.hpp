@@ -251,13 +251,16 @@ struct GatherTile {
     if (cell < 0) return;
     const Words& words = contest.words;
     const int end = lesser((cell + 1) << contest.cellShift, words.count);
-    const auto gather = [&](Position at) {
+    const auto gather = [&](Position at, Key least) {
+      bool taken = false;
       ifOrdered(load(itemOf(src, block.item), at.y, at.x), [&](auto number) {
         const unsigned ordinal = Ordinal<typename Unmasked<ValueOf<Src>>::type>::of(number);
-        if (contest.keyOf(ordinal, cell) < bar) return;
+        taken = contest.keyOf(ordinal, cell) >= least;
+        if (!taken) return;
         contest.gathered(block.item, Atomics::atomicAdd(standing.gathered, 1)) =
             contest.keyOf(ordinal, at.y * words.cols + at.x);
       });
+      return taken;
     };
     eachWarp(block, [&](const Warp& warp) {
       for (int first = (cell << contest.cellShift) + warp.index; first < end; first += threads) {
@@ -267,9 +270,12 @@ struct GatherTile {
         });
         forEachBit(promising, [&](int i) {
           const Position at = words.placeOf(first + i * warps);
-          warp.eachLane([&](int lane) {
-            if (at.x + lane < words.cols) gather({at.y, at.x + lane});
-          });
+          // This kernel may round a lazy source otherwise than the first did. If the peak then misses the bar, take all.
+          GPUPRIM_NO_UNROLL
+          for (Key least = bar;; least = 0) {
+            const auto take = [&](int lane) { return at.x + lane < words.cols && gather({at.y, at.x + lane}, least); };
+            if (warp.ballot(take) != 0 || least == 0) break;
+          }
         });
       }
     });
