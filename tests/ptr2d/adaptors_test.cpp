@@ -170,6 +170,7 @@ TEST_CASE("adaptors refuse arguments that do not fit together") {
   CHECK_REFUSED("zipPtr: its arguments differ in size: 4x6 and 4x5", zipPtr(view, Ramp{4, 5}));
   CHECK_REFUSED("maskPtr: its arguments differ in count: 2 and 3", maskPtr(batchPtr(view, 2, 0), batchPtr(view, 3, 0)));
   CHECK_REFUSED("roi: rect {x 3, y 0, width 4, height 1} is not inside", view.roi({3, 0, 4, 1}));
+  CHECK_REFUSED("null", gridCopy(PtrStepSz<uchar>(5, 7, nullptr, 8).roi({1, 1, 6, 4}), view, exec));
   CHECK_REFUSED("windowPtr: rect", windowPtr(view, {-1, 0, 2, 2}));
   CHECK_REFUSED("reaches past", windowPtr(brdWrap(view), {max_image_side, 0, max_image_side, 2}));
   CHECK_REFUSED("nothing to extend", windowPtr(brdWrap(view.roi({})), {0, 0, 2, 2}));

@@ -119,7 +119,9 @@ struct PtrStepSz : GlobPtr<T> {
   /// A sub-image. It knows nothing of its parent: a border around it starts at its own edge.
   GPUPRIM_HD PtrStepSz roi(Rect rect) const {
     detail::checkInside("roi", rect, rows, cols);
-    return {rect.height, rect.width, detail::isEmpty(rect) ? this->data : &(*this)(rect.y, rect.x), this->step};
+    // A part of a null view stays null, so that a call still refuses it.
+    const bool hasPixels = this->data != nullptr && !detail::isEmpty(rect);
+    return {rect.height, rect.width, hasPixels ? &(*this)(rect.y, rect.x) : this->data, this->step};
   }
 
   // The row is unsigned and added last, so that each further row of one column costs three instructions.

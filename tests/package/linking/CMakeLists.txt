@@ -17,8 +17,9 @@ set(CMAKE_CUDA_FLAGS_RELEASE "")
 gpuprim_add_linking_part(linking_main main.cpp)
 
 function(gpuprim_add_symbols_test name build target)
+  set(objects "$<FILTER:$<TARGET_OBJECTS:${target}>,EXCLUDE,cmake_pch>") # A precompiled header is listed too.
   add_test(NAME package.symbols_${name} COMMAND_EXPAND_LISTS
-    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_symbols" "${CMAKE_OBJDUMP}" ${build} $<TARGET_OBJECTS:${target}>)
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_symbols" "${CMAKE_OBJDUMP}" ${build} "${objects}")
   set_tests_properties(package.symbols_${name} PROPERTIES LABELS package)
 endfunction()
 
