@@ -143,24 +143,33 @@ Workload label(const char* id, Scene scene) {
                  {{.name = "NPP", .call = npp, .toOurForm = renumber}});
 }
 
+constexpr int most_regions = 10'000;
+
+void drawLabels(std::byte* input, int index, cudaStream_t stream) {
+  const PtrStepSz labels(rows, cols, reinterpret_cast<int*>(input));
+  gridLabel(functionPtr(ScenePixel{Scene::blobs, static_cast<unsigned>(index)}, rows, cols), labels, countAfter(labels),
+            Connectivity::eight, stream);
+}
+
+/// A workload that reads the labels of the blobs, and writes a Result for each.
+template <class Result, std::invocable<const Slot&> Call>
+Workload ofRegions(const char* id, const Call& ours) {
+  constexpr std::size_t written = most_regions * sizeof(Result);
+  return {id, Numbers::bytes, (pixels + 1) * sizeof(int), Numbers::bytes, written, ours, {}, drawLabels};
+}
+
 Workload regionStats() {
-  static constexpr int capacity = 10'000;
-  const auto draw = [](std::byte* input, int index, cudaStream_t stream) {
-    const PtrStepSz labels(rows, cols, reinterpret_cast<int*>(input));
-    gridLabel(functionPtr(ScenePixel{Scene::blobs, static_cast<unsigned>(index)}, rows, cols), labels,
-              countAfter(labels), Connectivity::eight, stream);
-  };
-  const auto ours = [](const Slot& slot) {
-    gridRegionStats(slot.input<int>(), slot.output<Region>(1, capacity), slot.executor());
-  };
-  return {"region_stats_blobs",
-          Numbers::bytes,
-          (pixels + 1) * sizeof(int),
-          Numbers::bytes,
-          capacity * sizeof(Region),
-          ours,
-          {},
-          draw};
+  return ofRegions<Region>("region_stats_blobs", [](const Slot& slot) {
+    gridRegionStats(slot.input<int>(), slot.output<Region>(1, most_regions), slot.executor());
+  });
+}
+
+/// The labels serve as the values too.
+Workload regionSums() {
+  return ofRegions<double>("region_sums_blobs", [](const Slot& slot) {
+    gridReduceRegions(slot.input<int>(), slot.input<int>(), slot.output<double>(1, most_regions), Sum{},
+                      slot.executor());
+  });
 }
 
 Workload distance() {
@@ -200,6 +209,7 @@ std::vector<Workload> objectWorkloads() {
           label("label_speckle", Scene::speckle),
           label("label_snake", Scene::snake),
           regionStats(),
+          regionSums(),
           distance(),
           canny()};
 }
