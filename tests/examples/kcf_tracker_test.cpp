@@ -37,14 +37,15 @@ void cover(examples::Image& frame, const examples::Image& picture, gpuprim::Rect
 }
 
 template <class Exec>
-constexpr bool has_plans =
+constexpr bool has_plans = false;
 #if defined(KCF_WITH_CUFFT)
-    gpuprim::DeviceExecutor<Exec> ||
+template <gpuprim::DeviceExecutor Exec>
+constexpr bool has_plans<Exec> = true;
 #endif
 #if defined(KCF_WITH_FFTW)
-    gpuprim::HostExecutor<Exec> ||
+template <gpuprim::HostExecutor Exec>
+constexpr bool has_plans<Exec> = true;
 #endif
-    false;
 
 template <class Exec>
 struct Checks {

@@ -59,7 +59,7 @@ TEST_CASE("lazy derivatives match the reference") {
 }
 
 TEST_CASE("hypot neither overflows nor underflows") {
-  const Image<float> x(Values{{0, -3, 0x3p125, 0x3p-149, 0x1p-100, 0x1p100, NAN, -INFINITY, 0, 20}});
+  const Image<float> x(Values{{0, -3, 0x3p125, 0x3p-149, 0x1p-100, 0x1p100, NAN, -HUGE_VAL, 0, 20}});
   const Image<float> y(Values{{0, 4, 0x4p125, 0x4p-149, 0, 1, 1, NAN, NAN, -21}});
   const Image<float> dst(1, 10);
   gridCopy(hypot(x.view(), y.view()), dst.view(), executor());

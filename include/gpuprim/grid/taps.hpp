@@ -111,7 +111,8 @@ void fillUsualGaussian(T* taps, int count) {
   if (count % 2 == 0 || count > 9) return fillGaussian(taps, count, 0.15 * count + 0.35);
   // Short ones are whole 256ths. From the middle outwards:
   constexpr int parts[5][5]{{256}, {128, 64}, {96, 64, 16}, {72, 56, 28, 8}, {60, 51, 30, 13, 4}};
-  for (int i = 0; i < count; ++i) taps[i] = static_cast<T>(parts[count / 2][std::abs(i - count / 2)]) / 256;
+  const int radius = count / 2;
+  for (int i = 0; i < count; ++i) taps[i] = static_cast<T>(parts[radius][std::abs(i - radius)]) / 256;
 }
 
 }  // namespace detail

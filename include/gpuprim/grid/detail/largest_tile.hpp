@@ -270,7 +270,7 @@ struct GatherTile {
         });
         forEachBit(promising, [&](int i) {
           const Position at = words.placeOf(first + i * warps);
-          // This kernel may round a lazy source otherwise than the first did. If the peak then misses the bar, take all.
+          // The first kernel may have rounded a lazy source differently. If no pixel reaches the bar here, take all.
           GPUPRIM_NO_UNROLL
           for (Key least = bar;; least = 0) {
             const auto take = [&](int lane) { return at.x + lane < words.cols && gather({at.y, at.x + lane}, least); };
