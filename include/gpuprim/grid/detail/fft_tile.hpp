@@ -8,6 +8,7 @@
 #include <gpuprim/block/runs.hpp>
 #include <gpuprim/core/launch.hpp>
 #include <gpuprim/functional/complex.hpp>
+#include <gpuprim/ptr2d/detail/adaptor.hpp>
 #include <numbers>
 
 namespace gpuprim::detail {
