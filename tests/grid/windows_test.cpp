@@ -194,6 +194,17 @@ TEST_CASE("the largest box of bytes does not overflow") {
   CHECK_VALUES(blurred<uchar, uchar, Border::reflect101>(white, max_window_side, max_window_side, random), white);
 }
 
+TEST_CASE("a box of the largest floats, which mark missing data, does not overflow") {
+  Random random(1);
+  for (const int side : {2, 5, 31, 141}) {
+    for (const double level : {double{std::numeric_limits<float>::lowest()}, 0x1p127, 0x1p-130}) {
+      CAPTURE(side, level);
+      const Values means = blurred<float, float, Border::replicate>(Values(3, 4, 1, level), side, side, random);
+      CHECK(std::ranges::all_of(means.data, [&](double mean) { return std::abs(mean / level - 1) < 1e-6; }));
+    }
+  }
+}
+
 TEST_CASE("a huge or missing float leaves no trace outside its boxes") {
   Random random(1);
   for (const int side : {5, 31, 141}) {

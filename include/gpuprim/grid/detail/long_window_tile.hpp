@@ -22,7 +22,7 @@ struct KeepFolds {
 
 /// `dst(x, y)` is made of the `size` pixels from `src(top + y, left + x)` down. A thread makes a run of these. The
 /// block first folds each run of the source, so that a thread can cross its windows a run at a time.
-template <class Rule, Readable Src, Images Dst>
+template <class Rule, Readable Src, Images Dst, class Weight = Unweighted>
 struct LongWindowTile {
   static constexpr int channels = channel_count<ValueOf<Src>>;
   using Folded = Folds<typename Rule::Long, channels>;
@@ -41,6 +41,7 @@ struct LongWindowTile {
   int top;
   int left;
   int size;
+  Weight weight{};
 
   int sharedBytes() const { return greater((runs + size / run) * int{sizeof(Folded)}, turned_pitch) * columns; }
   TileGrid grid() const {
@@ -100,9 +101,9 @@ struct LongWindowTile {
   }
 
  private:
-  GPUPRIM_HD static Folded foldOf(const ValueOf<Src>& pixel) {
+  GPUPRIM_HD Folded foldOf(const ValueOf<Src>& pixel) const {
     return [&]<int... I>(std::integer_sequence<int, I...>) {
-      return Folded{{{Rule::Long::of(channel<I>(pixel))...}}};
+      return Folded{{{weight(Rule::Long::of(channel<I>(pixel)))...}}};
     }(std::make_integer_sequence<int, channels>{});
   }
 };

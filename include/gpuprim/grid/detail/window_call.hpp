@@ -57,7 +57,8 @@ void foldRectangle(const char* function, const Src& src, const Dst& dst, const R
   withScratch(function, {{"src", src, reach}, {"dst", dst}}, executor, [&] {
     auto turned = scratchImages<typename Keep::Result>(function, {reach.width, dst.rows, countOf(dst)}, executor);
     using Turned = decltype(turned);
-    launch(function, LongWindowTile<Keep, Src, Turned>{src, turned, {}, window.y, window.x, window.height}, executor);
+    using FirstPass = LongWindowTile<Keep, Src, Turned, decltype(rule.weight())>;
+    launch(function, FirstPass{src, turned, {}, window.y, window.x, window.height, rule.weight()}, executor);
     launch(function, LongWindowTile<Rule, Turned, Dst>{turned, dst, rule, 0, 0, window.width}, executor);
   });
 }

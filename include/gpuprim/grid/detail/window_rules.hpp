@@ -1,7 +1,9 @@
 // What box filters and morphology make of a rectangle. A rule names the folds of one channel: `Down` the columns of a
-// tile and `Across` its rows, for `lanes` windows at once; and `Long` for one window of any size.
+// tile and `Across` its rows, for `lanes` windows at once; and `Long` for one window of any size. Its `weight()` is
+// applied to the fold of each single pixel.
 #pragma once
 
+#include <bit>
 #include <gpuprim/block/detail/keys.hpp>
 #include <gpuprim/block/detail/slide.hpp>
 #include <gpuprim/ptr2d/detail/weights.hpp>
@@ -15,6 +17,13 @@ namespace detail {
 
 /// The longest side of a rectangle that is folded within a tile.
 inline constexpr int max_tiled_side = 128;
+
+struct Unweighted {
+  template <Fold F>
+  GPUPRIM_HD F operator()(F fold) const {
+    return fold;
+  }
+};
 
 template <class K, bool Larger>
 struct Extreme {
@@ -41,6 +50,8 @@ struct ExtremeRule {
   using Across = Down;
   using Long = Extreme<SingleKey<ChannelOf<T>>, Larger>;
   using Result = T;
+
+  GPUPRIM_HD static Unweighted weight() { return {}; }
 
   template <class Pixels, int N>
   GPUPRIM_HD static Packet<T, N> results(const Folds<Pixels, N>& windows, int lane) {
@@ -102,6 +113,14 @@ struct SummedPair {
   GPUPRIM_HD Wide across() const { return {bits, bits >> 16}; }
 };
 
+/// Scales each term by a power of two, which changes no digit, so that a sum stays finite where the mean is.
+template <std::floating_point Real>
+struct Shrink {
+  Real factor;
+
+  GPUPRIM_HD Summed<Real> operator()(Summed<Real> term) const { return {term.sum * factor}; }
+};
+
 template <Pixel T>
 class MeanRule {
   using Channel = ChannelOf<T>;
@@ -117,7 +136,18 @@ class MeanRule {
   using Long = Summed<LongSum>;
   using Result = RealPixel<T>;
 
-  explicit MeanRule(int area) : area_(area), divide_(static_cast<float>(area)) {}
+  explicit MeanRule(int area)
+      : area_(area),
+        divide_(static_cast<float>(area)),
+        shrink_{1 / static_cast<Real>(std::bit_ceil(static_cast<unsigned>(area)))} {}
+
+  GPUPRIM_HD auto weight() const {
+    if constexpr (exact) {
+      return Unweighted{};
+    } else {
+      return shrink_;
+    }
+  }
 
   template <class F, int Channels, int N>
   GPUPRIM_HD Packet<Result, N> results(const Folds<Folds<F, Channels>, N>& windows, int lane) const {
@@ -133,13 +163,15 @@ class MeanRule {
         return means([&](auto sum) { return divide_(static_cast<float>(sum)); });
       return means([&](auto sum) { return narrowWithoutTie(static_cast<double>(sum) / area_); });
     } else {
-      return means([&](auto sum) { return static_cast<Real>(sum) / static_cast<Real>(area_); });
+      const Real weights = static_cast<Real>(area_) * (exact ? 1 : shrink_.factor);
+      return means([&](auto sum) { return static_cast<Real>(sum) / weights; });
     }
   }
 
  private:
   int area_;
   DivideBy divide_;
+  Shrink<Real> shrink_;
 };
 
 }  // namespace detail

@@ -144,8 +144,8 @@ struct WindowTile {
   using Windows = Folds<Folds<typename Rule::Across, channels>, run>;
 
   /// Each thread takes a word of channels, whichever pixels they belong to, and 16 rows of results.
-  GPUPRIM_HD static void foldDown(const SharedTile<ValueOf<Src>>& piece, int left, Slab slab, const Cells& cells,
-                                  int thread) {
+  GPUPRIM_HD void foldDown(const SharedTile<ValueOf<Src>>& piece, int left, Slab slab, const Cells& cells,
+                           int thread) const {
     constexpr int height = 16;
     constexpr int per_word = channels_per_word<Channel>;
     constexpr int parts = per_word / lanes;
@@ -159,7 +159,7 @@ struct WindowTile {
         const auto pitch = static_cast<int>(piece.bytesAt(1, 0) - piece.bytesAt(0, 0));
         const auto folds = slide<height>(slab.rows, [&](int row) {
           const auto loaded = ChannelWord<Channel>::load(reinterpret_cast<const Channel*>(column + row * pitch));
-          return makeFolds<parts>([&](int part) { return Down::partOf(loaded, part); });
+          return makeFolds<parts>([&](int part) { return rule.weight()(Down::partOf(loaded, part)); });
         });
         GPUPRIM_UNROLL
         for (int i = 0; i < per_word; ++i) {
