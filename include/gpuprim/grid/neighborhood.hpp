@@ -99,17 +99,22 @@ template <class Policy>
 using NarrowNeighborhoodPolicy =
     NeighborhoodPolicy<32, 32, lesser(Policy::cols_per_thread, 4), (Policy::rows_per_thread >= 4 ? 4 : 2)>;
 
+template <class Policy, class T, NeighborhoodFunctor Op>
+auto neighborhoodBody([[maybe_unused]] const Op& op) {
+  if constexpr (SelectsPairs<Policy, T, Op>) {
+    return SelectionTile<ForSelection<Policy>, T, typename SelectionOf<Op>::type>{};
+  } else {
+    return NeighborhoodTile<Policy, T, Op>{op};
+  }
+}
+
 template <class Policy, Readable Src, Images Dst, NeighborhoodFunctor Op, Executor Exec>
 void launchNeighborhood(const char* function, const Src& src, const Dst& dst, const Op& op, const Exec& executor) {
   using T = ValueOf<Src>;
   // The widest values would not fit shared memory.
   using Narrow = std::conditional_t<sizeof(T) <= 16, NarrowNeighborhoodPolicy<Policy>, Policy>;
   withFittingTile<Policy, Narrow, Src>(src.cols, [&]<class Fitting>(Fitting /*policy*/) {
-    if constexpr (SelectsPairs<Fitting, T, Op>) {
-      tiles(function, src, dst, SelectionTile<ForSelection<Fitting>, T, typename SelectionOf<Op>::type>{}, executor);
-    } else {
-      tiles(function, src, dst, NeighborhoodTile<Fitting, T, Op>{op}, executor);
-    }
+    tiles(function, src, dst, neighborhoodBody<Fitting, T>(op), executor);
   });
 }
 
