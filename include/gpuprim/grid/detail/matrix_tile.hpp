@@ -183,9 +183,10 @@ class SeparableMatrixTile : public MatrixBody<Parts, Src, Dst> {
     GPUPRIM_UNROLL
     for (int k = 0; k < across; ++k) {
       const BandTable table = tables.from(k * matrix_side);
-      // NOLINTNEXTLINE(misc-redundant-expression): they differ for half a step
+      // NOLINTBEGIN(misc-redundant-expression): they differ for half a step
       bands.ofRow[k] = k < across - 1 ? Tiling::template bandAt<Tiling::apart_across>(warp, table)
                                       : Tiling::template bandAt<Tiling::apart_across, last_across>(warp, table);
+      // NOLINTEND(misc-redundant-expression)
     }
     GPUPRIM_UNROLL
     for (int k = 0; k < down; ++k) {
@@ -210,9 +211,10 @@ class SeparableMatrixTile : public MatrixBody<Parts, Src, Dst> {
       Array<typename Tiling::Pixels, across + Tiling::squares - 1> pixels;
       GPUPRIM_UNROLL
       for (int k = 0; k < across + Tiling::squares - 1; ++k) {
-        // NOLINTNEXTLINE(misc-redundant-expression): they differ for half a step
+        // NOLINTBEGIN(misc-redundant-expression): they differ for half a step
         pixels[k] = k < across - 1 ? Tiling::pixelsAt(warp, inputs, 8 * half, k * matrix_side)
                                    : Tiling::template pixelsAt<last_across>(warp, inputs, 8 * half, k * matrix_side);
+        // NOLINTEND(misc-redundant-expression)
       }
       GPUPRIM_UNROLL
       for (int plane = 0; plane < planes; ++plane) {
