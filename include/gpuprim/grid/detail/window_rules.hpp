@@ -170,7 +170,7 @@ class MeanRule {
 
  private:
   int area_;
-  DivideBy<float> divide_;
+  DivideBy divide_;
   Shrink<Real> shrink_;
 };
 
