@@ -258,6 +258,7 @@ std::vector<Workload> filterWorkloads() {
       separable<uchar4, 7>("u8x4"),
       separableOfShape("separable_u8x3_k5_wxga", 1, 768, 1366),
       separableOfShape("separable_u8x3_k5_tiny", 4096, 32, 32),
+      separableOfShape("separable_u8x3_k5_8x8", 65536, 8, 8),
       filter2DDynamic(),
       filter2D<3>(),
       filter2D<5>(),

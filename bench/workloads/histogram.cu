@@ -67,7 +67,19 @@ std::vector<Workload> histogramWorkloads() {
   flat.draw = [](std::byte* input, int /*index*/, cudaStream_t stream) {
     gpuprim::checkCuda(cudaMemsetAsync(input, 200, pixels, stream), "histogram_u8_flat");
   };
-  return {histogram("histogram_u8"), flat, skewed()};
+  constexpr int count = 4096;
+  const auto ofEach = [](const Slot& slot) {
+    gridHistogram(splitRows(slot.input<gpuprim::uchar>(count * 32, 32), count),
+                  splitRows(slot.output<int>(count, 256), count), {}, slot.stream);
+  };
+  const Workload tiny{"histogram_u8_tiny",
+                      Numbers::bytes,
+                      std::size_t{count} * 32 * 32,
+                      Numbers::bytes,
+                      sizeof(int) * count * 256,
+                      ofEach,
+                      {}};
+  return {histogram("histogram_u8"), flat, skewed(), tiny};
 }
 
 }  // namespace bench

@@ -25,7 +25,13 @@ void nppMedian(const Slot& slot) {
 }  // namespace
 
 std::vector<Workload> neighborhoodWorkloads() {
+  constexpr int count = rows * cols / 32 / 32;
+  const auto erodeEach = [](const Slot& slot) {
+    gridNeighborhood(brdReplicate(splitRows(slot.input<uchar>(count * 32, 32), count)),
+                     splitRows(slot.output<uchar>(count * 32, 32), count), gpuprim::Erode<3>{}, slot.stream);
+  };
   return {imageWorkload<uchar>("erode3_u8", ours<gpuprim::Erode<3>>, {{"NPP", nppErode}}),
+          imageWorkload<uchar>("erode3_u8_tiny", erodeEach, {}),
           imageWorkload<uchar>("median3_u8", ours<gpuprim::Median3x3>, {{"NPP", nppMedian}})};
 }
 

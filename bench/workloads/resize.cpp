@@ -25,11 +25,14 @@ Workload resizeWorkload(std::string id, NppiSize size, Method method, NppiInterp
   return workload;
 }
 
-/// NPP has no such filter.
-Workload antialiased(std::string id, NppiSize size) {
-  Workload workload = resizeWorkload(std::move(id), size, gpuprim::Antialiased<gpuprim::Linear>{}, NPPI_INTER_SUPER, 0);
+Workload withoutPeer(Workload workload) {
   workload.peers.clear();
   return workload;
+}
+
+/// NPP has no such filter.
+Workload antialiased(std::string id, NppiSize size) {
+  return withoutPeer(resizeWorkload(std::move(id), size, gpuprim::Antialiased<gpuprim::Linear>{}, NPPI_INTER_SUPER, 0));
 }
 
 Workload enlarge() {
@@ -57,7 +60,8 @@ std::vector<Workload> resizeWorkloads() {
           antialiased("resize_antialiased_u8x3", {1366, 768}),
           antialiased("resize_antialiased_u8x3_224", {224, 224}),
           resizeWorkload("resize_area_u8x3_half", {1920, 1080}, gpuprim::Area{}, NPPI_INTER_SUPER, 1),
-          enlarge()};
+          enlarge(),
+          withoutPeer(resizeWorkload("resize_area_u8x3_8x8", {8, 8}, gpuprim::Area{}, NPPI_INTER_SUPER, 1))};
 }
 
 }  // namespace bench

@@ -82,6 +82,9 @@ struct Exchange {
     scanBlock(block, room, values, 0, Plus{}, [&](int thread, int before, int all) { out(thread, 4) = before + all; });
     block.phase([&](int thread) { values[thread] = thread * thread; });
     reduceBlock(block, room, values, Plus{}, [&](int thread, int sum) { out(thread, 5) = sum; });
+    block.phase([&](int thread) { values[thread] = 1; });
+    scanWarps(block, values, 0, Plus{},
+              [&](int thread, int before, int with) { out(thread, 6) = 100 * before + with; });
   }
 };
 
@@ -160,14 +163,18 @@ TEST_CASE("atomics return what was there before") {
 }
 
 TEST_CASE("lanes trade values, and a block scans and reduces them") {
-  const Image<int> out(two_warps, 6);
+  const Image<int> out(two_warps, 7);
   EACH_RUNNER()([&](auto exec) { runBlocks(1, Exchange{out.view()}, exec); });
-  Values expected(two_warps, 6);
+  Values expected(two_warps, 7);
   for (int thread = 0; thread < two_warps; ++thread) {
     const auto inWarp = [&](int lane) { return thread / 32 * 32 + (lane & 31); };
-    const int row[] = {2 * inWarp(thread - 3) + 1,       2 * inWarp(thread - 1),
-                       2 * inWarp(thread + 1) + 1,       inWarp(31 - thread) % 3 == 0 ? 1 : 0,
-                       thread * (thread - 1) / 2 + 2016, 85344};
+    const int row[] = {2 * inWarp(thread - 3) + 1,
+                       2 * inWarp(thread - 1),
+                       2 * inWarp(thread + 1) + 1,
+                       inWarp(31 - thread) % 3 == 0 ? 1 : 0,
+                       thread * (thread - 1) / 2 + 2016,
+                       85344,
+                       thread % 32 * 101 + 1};
     std::ranges::copy(row, &expected.at(thread, 0));
   }
   CHECK_VALUES(out.read(), expected);

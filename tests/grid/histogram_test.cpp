@@ -70,6 +70,18 @@ TEST_CASE("a histogram of bytes, flat or not") {
   CHECK_REFUSED("must be finite and not empty", gridHistogram(src.view(), counts.view(), {0, INFINITY}, exec));
 }
 
+TEST_CASE("each of many tiny images has its own histogram") {
+  constexpr int count = 140;
+  const Values values = Random(53).values(count * 5, 33, 1, 0, 255);
+  const Image<uchar> src(values);
+  const Image<int> counts(count, 32);
+  gridHistogram(splitRows(src.view(), count), splitRows(counts.view(), count), {}, executor());
+  const Values all = counts.read();
+  for (int i = 0; i < count; ++i) {
+    REQUIRE_VALUES(all.crop(i, 0, 1, 32), histogramOf(values.crop(5 * i, 0, 5, 33), Values(5, 33, 1, 1), 32, {}));
+  }
+}
+
 TEST_CASE("shorts fill any number of bins, in slices or not") {
   Random random(52);
   Values values = random.values(260, 257, 1, 0, 65535);

@@ -23,7 +23,7 @@ struct Case {
       : images(random.between(1, 2)),
         channels(round % 3 == 0 ? 8 : random.between(1, 3)),
         rows(random.side(12)),
-        cols(random.side(20)),
+        cols(round == 4 || round == 9 ? random.between(256, 300) : random.side(20)),  // long rows load bytes in runs
         patches{axisFor(random, rows, round), axisFor(random, cols, round)},
         shape(im2colShape(Format{channels}, patches, rows, cols)) {}
 

@@ -74,6 +74,23 @@ TEST_CASE("a tall image is summed in several rounds") {
   CHECK_VALUES(dst.read(), integralOf(values));
 }
 
+TEST_CASE("a long strip is summed in segments, along either axis") {
+  Random random(32);
+  for (const auto [rows, cols] : {std::array{4200, 5}, {1, 1300}, {12, 1300}, {20, 1100}, {50, 1030}, {70, 1200}}) {
+    CAPTURE(rows, cols);
+    const Values values = randomValues<short>(random, 2 * rows, cols);
+    const Image<short> src(values);
+    const Image<long long> dst(2 * (rows + 1), cols + 1);
+    Runner{rows % 20 == 0}([&](auto exec) {
+      gridIntegral<IntegralPolicy<32, 1>>(splitRows(src.view(), 2), splitRows(dst.view(), 2), exec);
+    });
+    for (int i = 0; i < 2; ++i) {
+      REQUIRE_VALUES(dst.read().crop(i * (rows + 1), 0, rows + 1, cols + 1),
+                     integralOf(values.crop(i * rows, 0, rows, cols)));
+    }
+  }
+}
+
 TEST_CASE("a NaN reaches only the sums that include it") {
   Values values(40, 1100, 1, 1);
   values.at(39, 1099) = NAN;

@@ -49,6 +49,7 @@ void checkSeparable(const std::vector<Counts>& counts) {
 TEST_CASE("separable filters of bytes match the reference at each width of the bands") {
   checkSeparable<uchar, uchar>({{25, 31}, {13, 11}, {17, 17}, {18, 5}, {1, 33}, {34, 20}, {63, 5}, {63, 63}, {62, 2}});
   checkSeparable<uchar3, uchar3>({{13, 13}, {7, 19}, {40, 9}});
+  checkSeparable<uchar4, uchar4>({{9, 9}, {5, 9}, {8, 7}, {9, 10}});
 }
 
 TEST_CASE("the matrix units keep the error bound for dark images and for taps of any size") {

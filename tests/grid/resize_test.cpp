@@ -38,9 +38,9 @@ Values resizedAs(const Runner& run, const Values& values, int rows, int cols, La
 }
 
 std::vector<Shape> shapesToTry(Random& random) {
-  std::vector<Shape> shapes{{20, 1200, 10, 600}, {45, 1024, 16, 364}, {7, 300, 20, 1100},
-                            {1, 1, 5, 70},       {2, 100000, 1, 3},   {100000, 2, 3, 2},
-                            {40, 9, 3, 50},      {3, 900, 7, 13},     {700, 301, 2, 2}};
+  std::vector<Shape> shapes{{20, 1200, 10, 600}, {45, 1024, 16, 364}, {7, 300, 20, 1100}, {1, 1, 5, 70},
+                            {2, 100000, 1, 3},   {100000, 2, 3, 2},   {40, 9, 3, 50},     {3, 900, 7, 13},
+                            {700, 301, 2, 2},    {90, 33, 400, 70},   {9, 2000, 11, 510}};
   while (shapes.size() < 40) shapes.push_back({random.side(30), random.side(400), random.side(30), random.side(400)});
   return shapes;
 }

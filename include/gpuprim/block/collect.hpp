@@ -7,6 +7,7 @@
 #if defined(__CUDACC__)
 #include <cub/block/block_scan.cuh>
 #include <cub/warp/warp_reduce.cuh>
+#include <cub/warp/warp_scan.cuh>
 #endif
 
 namespace gpuprim {
@@ -76,6 +77,33 @@ GPUPRIM_HD void reduceBlock(const ThreadBlock<Threads>& block, CollectStorage<T,
       result = detail::Closed<T, Combine>{combine}(result, ofWarps[warp]);
     use(thread, result);
   });
+}
+
+/// Calls `use(thread, before, through)` with the combined values of the lanes before it in its warp, without and with
+/// its own. `identity` leaves a value as it is.
+template <int Threads, class T, class Combine, class Use>
+GPUPRIM_HD void scanWarps(const ThreadBlock<Threads>& block, PerThread<T, Threads>& values,
+                          const std::type_identity_t<T>& identity, const Combine& combine, const Use& use) {
+  static_assert(Threads % warp_size == 0, "gpuprim: give the block a multiple of 32 threads");
+  const detail::Closed<T, Combine> merge{combine};
+#if defined(__CUDA_ARCH__)
+  block.phase([&](int thread) {
+    T before;
+    T through;
+    typename cub::WarpScan<T>::TempStorage none;  // a whole warp shuffles
+    cub::WarpScan<T>(none).Scan(values[thread], through, before, merge);
+    use(thread, thread % warp_size == 0 ? T(identity) : T(before), through);
+  });
+#else
+  PerThread<T, Threads> through = values;
+  for (int distance = 1; distance < warp_size; distance *= 2) {
+    for (int i = Threads - 1; i >= 0; --i) {
+      if (i % warp_size >= distance) through[i] = merge(through[i - distance], through[i]);
+    }
+  }
+  block.phase(
+      [&](int thread) { use(thread, thread % warp_size == 0 ? identity : through[thread - 1], through[thread]); });
+#endif
 }
 
 /// Calls `use(thread, before, all)` with the combined values of the threads before it, and of all threads. `identity`

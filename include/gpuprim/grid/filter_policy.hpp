@@ -29,6 +29,11 @@ GPUPRIM_POLICY_FAMILY(FilterPolicy, DefaultFilterPolicy, tile_cols, tile_rows, r
 
 namespace detail {
 
+/// No larger than Policy along either axis, so that it fits shared memory where that does.
+template <class Policy>
+using NarrowFilterPolicy = std::conditional_t<Policy::tile_rows >= 32, FilterPolicy<32, 32, 4>,
+                                              FilterPolicy<32, Policy::tile_rows, Policy::rows_per_thread>>;
+
 /// For sums wider than a float: the tiles that still fit into shared memory with 63 taps.
 template <std::size_t SumBytes>
 using WideFilterPolicy = FilterPolicy<(SumBytes <= 8    ? 64

@@ -29,6 +29,13 @@ concept CountsInPlace = (InMemory<Dst> || is_strided_batch<Dst>) && AtomicIntege
 
 template <class Policy, Readable Src, CountsInPlace Dst, Executor Exec>
 void countInto(const char* function, const Src& src, const Dst& counts, const EvenBins& bins, const Exec& executor) {
+  // Each image takes a block of its own, which tiny ones would leave idle.
+  constexpr int few_threads = 128;
+  if constexpr (Batch<Src> && Policy::threads > few_threads) {
+    if (std::int64_t{src.rows} * src.cols <= 64 * few_threads && countOf(src) > multiprocessors) {
+      return countInto<CopyPolicy<few_threads, Policy::packets_per_thread>>(function, src, counts, bins, executor);
+    }
+  }
   using Body = HistogramTile<Policy, Src, Dst>;
   const PixelShares<Policy, Src> shares(function, extentOf(src));
   const bool wide = bins.count() > Body::most_bins;

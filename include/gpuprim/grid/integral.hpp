@@ -1,5 +1,6 @@
 #pragma once
 
+#include <gpuprim/grid/detail/band_sum_tile.hpp>
 #include <gpuprim/grid/detail/chain_call.hpp>
 #include <gpuprim/grid/detail/check.hpp>
 #include <gpuprim/grid/detail/integral_tile.hpp>
@@ -25,9 +26,8 @@ GPUPRIM_POLICY_FAMILY(IntegralPolicy, DefaultIntegralPolicy, threads, band_rows)
 
 /// Each row of a band takes registers. With nine, all bands of a 4K image are resident at once on an H100.
 template <class Sum>
-struct IntegralTuning
-    : std::conditional_t<sizeof(Sum) == 12, IntegralPolicy<128, 6>, IntegralPolicy<256, (sizeof(Sum) <= 16 ? 9 : 4)>> {
-};
+struct IntegralTuning : std::conditional_t<sizeof(Sum) == 12 || sizeof(Sum) == 16, IntegralPolicy<128, 6>,
+                                           IntegralPolicy<256, (sizeof(Sum) < 16 ? 9 : 4)>> {};
 
 namespace detail {
 
@@ -49,16 +49,32 @@ constexpr auto integralSum() {
   }
 }
 
+template <Launchable Body, Executor Exec>
+void launchInSegments(const char* function, Body body, const Exec& executor) {
+  auto& segments = body.segments;
+  if (segments.count > 1) {
+    const Extent totals{segments.count, body.totalsPerSegment(), body.grid().items};
+    segments.totals = scratchImages<ValueOf<decltype(segments.totals)>>(function, totals, executor);
+    segments.onlyTotals = true;
+    launch(function, body, executor);
+    segments.onlyTotals = false;
+  }
+  launch(function, body, executor);
+}
+
 template <class Policy, Pixel Sum, Readable Src, Images Dst, Executor Exec>
 void launchIntegral(const char* function, const Src& src, const Dst& dst, const Exec& executor) {
   using Body = IntegralTile<Policy, Sum, Src, Dst>;
-  if (Body::isSmall(src.rows, src.cols)) return launch(function, Body{src, dst, {{}, 0, 0}}, executor);
+  const bool needsNoSums = Body::isSmall(src.rows, src.cols);
+  const Body alone{src, dst};
+  if (needsNoSums && alone.segments.count == 1) return launch(function, alone, executor);
   const Extent bands{divideUp(int{src.rows}, Policy::band_rows), divideUp(int{src.cols}, integral_thread_cols<Sum>),
                      countOf(src)};
   withScratch(function, {{"src", src}, {"dst", dst}}, executor, [&] {
+    if (needsNoSums) return launchInSegments(function, alone, executor);
     const BandSums<Sum> sums = scratchImages<ColumnRun<Sum>>(function, bands, executor);
-    launch(function, BandSumTile<Policy::band_rows, Sum, Src>{src, sums}, executor);
-    launch(function, Body{src, dst, sums}, executor);
+    launchInSegments(function, BandSumTile<Policy::band_rows, Sum, Src>(src, sums), executor);
+    launchInSegments(function, Body{src, dst, sums}, executor);
   });
 }
 

@@ -4,6 +4,7 @@
 #include <gpuprim/functional/rank.hpp>
 #include <gpuprim/grid/detail/chain_call.hpp>
 #include <gpuprim/grid/detail/extreme_stage.hpp>
+#include <gpuprim/grid/detail/narrow.hpp>
 #include <gpuprim/grid/detail/neighborhood_tile.hpp>
 #include <gpuprim/grid/detail/selection_tile.hpp>
 #include <gpuprim/grid/tuning.hpp>
@@ -94,6 +95,29 @@ template <class Policy>
 using ForSelection = NeighborhoodPolicy<Policy::tile_cols, Policy::tile_rows, greater(Policy::cols_per_thread, 4),
                                         (Policy::rows_per_thread % 4 == 0 ? Policy::rows_per_thread : 4)>;
 
+template <class Policy>
+using NarrowNeighborhoodPolicy =
+    NeighborhoodPolicy<32, 32, lesser(Policy::cols_per_thread, 4), (Policy::rows_per_thread >= 4 ? 4 : 2)>;
+
+template <class Policy, class T, NeighborhoodFunctor Op>
+auto neighborhoodBody([[maybe_unused]] const Op& op) {
+  if constexpr (SelectsPairs<Policy, T, Op>) {
+    return SelectionTile<ForSelection<Policy>, T, typename SelectionOf<Op>::type>{};
+  } else {
+    return NeighborhoodTile<Policy, T, Op>{op};
+  }
+}
+
+template <class Policy, Readable Src, Images Dst, NeighborhoodFunctor Op, Executor Exec>
+void launchNeighborhood(const char* function, const Src& src, const Dst& dst, const Op& op, const Exec& executor) {
+  using T = ValueOf<Src>;
+  // The widest values would not fit shared memory.
+  using Narrow = std::conditional_t<sizeof(T) <= 16, NarrowNeighborhoodPolicy<Policy>, Policy>;
+  withFittingTile<Policy, Narrow, Src>(src.cols, [&]<class Fitting>(Fitting /*policy*/) {
+    tiles(function, src, dst, neighborhoodBody<Fitting, T>(op), executor);
+  });
+}
+
 /// A functor as a stage of a chain. Policy is for its own kernel.
 template <class Policy, class T, NeighborhoodFunctor Op>
 struct NeighborhoodStage : FixedWindow<Op::radius_y, Op::radius_x> {
@@ -116,11 +140,7 @@ struct NeighborhoodStage : FixedWindow<Op::radius_y, Op::radius_x> {
   void runAlone(const char* function, const Src& src, const Dst& dst, const Exec& executor) const {
     const auto out = withDepth<Value>(dst, depthAfter(depthOf(src)));
     checkCall<Exec, Value>(function, src, out, extentOf(src));
-    if constexpr (SelectsPairs<Policy, T, Op>) {
-      tiles(function, src, out, SelectionTile<ForSelection<Policy>, T, typename SelectionOf<Op>::type>{}, executor);
-    } else {
-      tiles(function, src, out, NeighborhoodTile<Policy, T, Op>{op}, executor);
-    }
+    launchNeighborhood<Policy>(function, src, out, op, executor);
   }
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpuprim/grid/detail/chain_call.hpp>
+#include <gpuprim/grid/detail/narrow.hpp>
 #include <gpuprim/grid/detail/pyramid_tile.hpp>
 #include <gpuprim/grid/filter_policy.hpp>
 #include <gpuprim/ptr2d/border.hpp>
@@ -25,19 +26,25 @@ struct ReflectDoubled {
   GPUPRIM_HD static int map(int index, int size) { return lesser(index < 0 ? 1 : index, size - 1); }
 };
 
-template <class Body, class DefaultBorder, Readable Src, Images Dst, Executor Exec>
+template <template <class, class> class Body, class Policy, class DefaultBorder, Readable Src, Images Dst,
+          Executor Exec>
 void pyramidStep(const char* function, const Src& src, const Dst& dst, Extent result, const Exec& executor) {
-  static_assert(tileBytes<ValueOf<Src>>(Body::shape()) <= max_shared_bytes,
+  using T = ValueOf<Src>;
+  static_assert(tileBytes<T>(Body<Policy, T>::shape()) <= max_shared_bytes,
                 "gpuprim: this tile needs more than 64 KiB of shared memory; lower tile_cols or tile_rows");
-  withShallow<has_own_border<Src>>(function, src, {{"dst", dst}}, executor,
-                                   [&]<class In>(const In& in, const Exec& exec) {
-                                     checkCall<Exec, RealPixel<ValueOf<Src>>>(function, in, dst, result);
-                                     if constexpr (has_own_border<Src>) {
-                                       tiles(function, in, dst, Body{}, exec);
-                                     } else {
-                                       tiles(function, BorderPtr<In, DefaultBorder>(in), dst, Body{}, exec);
-                                     }
-                                   });
+  withShallow<has_own_border<Src>>(
+      function, src, {{"dst", dst}}, executor, [&]<class In>(const In& in, const Exec& exec) {
+        checkCall<Exec, RealPixel<T>>(function, in, dst, result);
+        const auto step = [&]<class Fitting>(Fitting /*policy*/) {
+          if constexpr (has_own_border<Src>) {
+            tiles(function, in, dst, Body<Fitting, T>{}, exec);
+          } else {
+            tiles(function, BorderPtr<In, DefaultBorder>(in), dst, Body<Fitting, T>{}, exec);
+          }
+        };
+        withFittingTile<Policy, FilterPolicy<16, lesser(Policy::tile_rows, 16), 1>, In>(
+            lesser(int{in.cols}, result.cols), step);
+      });
 }
 
 }  // namespace detail
@@ -50,7 +57,7 @@ template <class Policy = DefaultFilterPolicy, Readable Src, Images Dst, Executor
           class Resolved = detail::ResolvedPolicy<FilterPolicy, Policy, PyrDownTuning<ValueOf<Src>>>>
   requires Pixel<ValueOf<Src>>
 void gridPyrDown(const Src& src, Dst&& dst, const Exec& executor) {
-  detail::pyramidStep<detail::PyrDownBody<Resolved, ValueOf<Src>>, detail::Reflect101>(
+  detail::pyramidStep<detail::PyrDownBody, Resolved, detail::Reflect101>(
       "gridPyrDown", detail::viewOf(src), detail::withDepthOf<Src, true>(dst, detail::depthOf(src)),
       {src.rows - src.rows / 2, src.cols - src.cols / 2, detail::countOf(src)}, detail::canonical(executor));
 }
@@ -68,7 +75,7 @@ void gridPyrUp(const Src& src, Dst&& dst, const Exec& executor) {
   const auto doubled = [](int size, int given) {
     return size > 0 && given == 2 * size - 1 ? given : 2 * detail::greater(size, 0);
   };
-  detail::pyramidStep<detail::PyrUpBody<Resolved, ValueOf<Src>>, detail::ReflectDoubled>(
+  detail::pyramidStep<detail::PyrUpBody, Resolved, detail::ReflectDoubled>(
       function, detail::viewOf(src), detail::withDepthOf<Src, true>(dst, detail::depthOf(src)),
       {doubled(src.rows, dst.rows), doubled(src.cols, dst.cols), detail::countOf(src)}, detail::canonical(executor));
 }

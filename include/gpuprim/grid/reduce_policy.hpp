@@ -40,9 +40,9 @@ GPUPRIM_POLICY_FAMILY(ReducePolicy, DefaultReducePolicy, threads, packets_per_th
 GPUPRIM_POLICY_FAMILY(ReduceAcrossPolicy, DefaultReducePolicy, lanes, slices, loads_per_thread);
 
 template <class T>
-struct ReduceTuning : ReducePolicy<256, (sizeof(T) == 1    ? 4
-                                         : sizeof(T) <= 16 ? 8
-                                                           : 2)> {};
+struct ReduceTuning : ReducePolicy<256, (sizeof(T) == 1 || sizeof(T) == 3 ? 4
+                                         : sizeof(T) <= 16                ? 8
+                                                                          : 2)> {};
 
 template <class T>
 struct ReduceToColumnTuning

@@ -22,13 +22,13 @@ GPUPRIM_POLICY_FAMILY(ResizePolicy, DefaultResizePolicy, threads, tile_rows);
 
 template <class T, class Method>
 struct ResizeTuning {
-  static constexpr int threads = (sizeof(T) == 1 || sizeof(T) == 3) && std::same_as<Method, Linear> ? 256 : 128;
+  static constexpr int threads = sizeof(T) == 1 && std::same_as<Method, Linear> ? 256 : 128;
   static constexpr int tile_rows = sizeof(T) == 3 && std::same_as<Method, Linear> ? 3
                                    : sizeof(T) == 1 && std::same_as<Method, Area> ? 4
                                                                                   : 2;
 };
 
 template <class T, class Method>
-struct ResizeTuning<T, Antialiased<Method>> : ResizePolicy<128, (sizeof(T) == 1 ? 4 : 2)> {};
+struct ResizeTuning<T, Antialiased<Method>> : ResizePolicy<128, (sizeof(T) <= 2 ? 4 : 2)> {};
 
 }  // namespace gpuprim

@@ -5,22 +5,26 @@
 #include <gpuprim/core/launch.hpp>
 #include <gpuprim/grid/detail/chain_call.hpp>
 #include <gpuprim/grid/detail/check.hpp>
+#include <gpuprim/grid/detail/outbox.hpp>
 #include <gpuprim/ptr2d/glob.hpp>
 
 namespace gpuprim {
 
 /// A body's destination. It converts with saturate_cast, and drops what falls outside.
-template <Images Dst>
+template <Images Dst, class Outbox = detail::NoOutbox>
 class ClippedSink {
  public:
   int rows;
   int cols;
 
-  GPUPRIM_HD explicit ClippedSink(const Dst& dst) : rows(dst.rows), cols(dst.cols), dst_(dst) {}
+  GPUPRIM_HD explicit ClippedSink(const Dst& dst, const Outbox& outbox = {})
+      : rows(dst.rows), cols(dst.cols), dst_(dst), outbox_(outbox) {}
 
   template <class Value>
   GPUPRIM_HD void store(int y, int x, const Value& value) const {
     detail::checkWritable<Dst, Value>();
+    if (outbox_.template takes<1>(y, x, [&](auto) { return detail::makePacket<1>([&](int) { return value; }); }))
+      return;
     writeValue(dst_, y, x, value);
   }
 
@@ -28,6 +32,7 @@ class ClippedSink {
   template <class Value, int N>
   GPUPRIM_HD void storePacket(int y, int x, const Packet<Value, N>& packet) const {
     detail::checkWritable<Dst, Value>();
+    if (outbox_.template takes<1>(y, x, [&](int /*row*/) { return packet; })) return;
     writeRun(dst_, y, x, packet);
   }
 
@@ -35,6 +40,7 @@ class ClippedSink {
   template <class Value, int N, int Rows>
   GPUPRIM_HD void storeRows(int y, int x, const detail::Array<Packet<Value, N>, Rows>& packets) const {
     detail::checkWritable<Dst, Value>();
+    if (outbox_.template takes<Rows>(y, x, [&](int row) { return packets[row]; })) return;
     writeColumn<N>(dst_, x, cols, [&](const auto& write) {
       GPUPRIM_UNROLL
       for (int i = 0; i < Rows; ++i) {
@@ -45,6 +51,7 @@ class ClippedSink {
 
  private:
   const Dst& dst_;
+  Outbox outbox_;
 };
 
 /// `threads` threads run `body(block, tile, dst)`, or `body(block, tile, dst, shared)` if it has a type `Shared`.
@@ -82,6 +89,19 @@ inline constexpr TileShape fixed_shape_of{};
 template <HasFixedShape Body>
 inline constexpr TileShape fixed_shape_of<Body> = Body::shape();
 
+/// One of our bodies may promise to store, in runs, each pixel of a tile of `dst` and no other. It then gets an outbox.
+struct ResultTile {
+  int rows = 0;
+  int cols = 0;
+  int run = 1;
+};
+
+template <class Body>
+inline constexpr ResultTile result_tile_of{};
+template <class Body>
+  requires std::same_as<decltype(Body::result_tile), const ResultTile>
+inline constexpr ResultTile result_tile_of<Body> = Body::result_tile;
+
 template <TileBody Body, Readable Src, Images Dst>
 class StagedBody {
  public:
@@ -104,9 +124,10 @@ class StagedBody {
       refuse(function, "a tile of ", rows, "x", cols, " with a halo of ", halo, " needs more than ", max_shared_bytes,
              " bytes of shared memory");
     }
+    outbox_ = {dst, result_rows, result_cols, own_bytes + static_cast<int>(tileBytes<T>(shape_))};
   }
 
-  int sharedBytes() const { return own_bytes + static_cast<int>(tileBytes<T>(shape_)); }
+  int sharedBytes() const { return outbox_.sharedBytes(); }
 
   TileGrid grid() const {
     return {divideUp(int{src_.cols}, shape_.cols), divideUp(int{src_.rows}, shape_.rows), countOf(src_)};
@@ -120,15 +141,23 @@ class StagedBody {
     const Tile<T> tile = placeTile(block, shared.data() + own_bytes, src, shape);
     if (tile.rows <= 0 || tile.cols <= 0) return;
     fillTile<fixed.cols, fixed.rows + 2 * fixed.halo>(block, tile, src, shape.halo);
+    const Position corner{block.y * result_rows, block.x * result_cols};
+    const auto outbox = outbox_.outboxFor(
+        dst, {corner.x, corner.y, lesser(result_cols, dst.cols - corner.x), lesser(result_rows, dst.rows - corner.y)},
+        shared);
+    const ClippedSink sink(dst, outbox);
     if constexpr (HasShared<Body>) {
-      detail::invoke(body_, block, tile, ClippedSink(dst), *reinterpret_cast<typename Body::Shared*>(shared.data()));
+      detail::invoke(body_, block, tile, sink, *reinterpret_cast<typename Body::Shared*>(shared.data()));
     } else {
-      detail::invoke(body_, block, tile, ClippedSink(dst));
+      detail::invoke(body_, block, tile, sink);
     }
+    outbox.send(block, dst);
   }
 
  private:
   using T = ValueOf<Src>;
+  static constexpr int result_rows = result_tile_of<Body>.rows;
+  static constexpr int result_cols = result_tile_of<Body>.cols;
   static constexpr int own_bytes = [] {
     if constexpr (HasShared<Body>) return alignUp(int{sizeof(typename Body::Shared)}, sector_bytes);
     return 0;
@@ -138,6 +167,7 @@ class StagedBody {
   Src src_;
   Dst dst_;
   TileShape shape_;
+  OutboxPlan<Dst, result_tile_of<Body>.run> outbox_;
 };
 
 template <Readable Src, Images Dst, TileBody Body, Executor Exec>

@@ -82,7 +82,7 @@ GPUPRIM_HD auto makeAxis(Stretch axis) {
   }
 }
 
-/// How an image of T is resized: down each column first, then across.
+/// How an image of T is resized: down each column and across each row.
 template <class T, ResizeMethod<T> Method>
 struct Resizer {
   using Axis = decltype(makeAxis<T, Method>({}));
@@ -91,9 +91,14 @@ struct Resizer {
   Axis across;
   /// The columns of the source to one of the result.
   double step;
+  /// If the result has more rows, Linear has less work when it blends along those of the source first.
+  bool acrossFirst;
 
   GPUPRIM_HD Resizer(Stretch y, Stretch x)
-      : down(makeAxis<T, Method>(y)), across(makeAxis<T, Method>(x)), step(x.step()) {
+      : down(makeAxis<T, Method>(y)),
+        across(makeAxis<T, Method>(x)),
+        step(x.step()),
+        acrossFirst(std::same_as<Method, Linear> && y.step() < 1) {
     if constexpr (std::same_as<Method, Area>) divide_ = DivideBy(static_cast<float>(down.total() * across.total()));
   }
 
@@ -147,6 +152,17 @@ struct Resizer {
     const auto columnTaps = across[x];
     if constexpr (Picks<Method>) {
       return load(src, rowTaps.index(0), columnTaps.index(0));
+    } else if constexpr (std::same_as<Method, Linear>) {
+      const auto square = makeArray<4>(
+          [&](int i) { return saturate_cast<RealPixel<T>>(load(src, rowTaps.index(i / 2), columnTaps.index(i % 2))); });
+      using Weights = decltype(rowTaps.weights);
+      const auto first = acrossFirst ? Weights(columnTaps.weights) : Weights(rowTaps.weights);
+      const auto second = acrossFirst ? Weights(rowTaps.weights) : Weights(columnTaps.weights);
+      return blendTaps<T>(second, [&](int i) {
+        return blendTaps<T>(first, [&](int j) {
+          return acrossFirst ? RealPixel<T>(square[2 * i + j]) : RealPixel<T>(square[2 * j + i]);
+        });
+      });
     } else {
       return inPrecision([&](auto real) {
         Blend<T, decltype(real)> result;
@@ -159,7 +175,7 @@ struct Resizer {
   }
 
  private:
-  DivideBy divide_{1};
+  DivideBy<float> divide_{1};
 };
 
 template <class T, class Method>

@@ -88,7 +88,7 @@ struct PerspectiveMap {
   /// For a map that is not distant.
   GPUPRIM_HD SampleBox inFloat(int y, int x) const {
     const float depth = toDepth(y, x);
-    const auto divide = DivideBy::quickly(depth);
+    const auto divide = DivideBy<float>::quickly(depth);
     const float down = divide(toY(y, x));
     const float across = divide(toX(y, x));
     const auto spread = [&](const LinearForm& form, float at) {

@@ -95,26 +95,29 @@ GPUPRIM_HD Real hypotenuse(Real x, Real y) {
 }
 
 /// The correctly rounded quotient in three instructions, for values far from a float's limits (Markstein, 1990).
+template <std::floating_point Real>
 class DivideBy {
  public:
-  GPUPRIM_HD explicit DivideBy(float divisor) : divisor_(divisor), inverse_(1 / divisor) {}
+  GPUPRIM_HD explicit DivideBy(Real divisor) : divisor_(divisor), inverse_(1 / divisor) {}
 
   /// The same without the branch of the GPU's division. A divisor of 0 gives NaN.
-  GPUPRIM_HD static DivideBy quickly(float divisor) {
+  GPUPRIM_HD static DivideBy quickly(float divisor)
+    requires std::same_as<Real, float>
+  {
     const float rough = roughReciprocal(divisor);
     return {divisor, std::fma(std::fma(-divisor, rough, 1.F), rough, rough)};
   }
 
-  GPUPRIM_HD float operator()(float value) const {
-    const float estimate = value * inverse_;
+  GPUPRIM_HD Real operator()(Real value) const {
+    const Real estimate = value * inverse_;
     return std::fma(std::fma(-estimate, divisor_, value), inverse_, estimate);
   }
 
  private:
-  GPUPRIM_HD DivideBy(float divisor, float inverse) : divisor_(divisor), inverse_(inverse) {}
+  GPUPRIM_HD DivideBy(Real divisor, Real inverse) : divisor_(divisor), inverse_(inverse) {}
 
-  float divisor_;
-  float inverse_;
+  Real divisor_;
+  Real inverse_;
 };
 
 }  // namespace gpuprim::detail

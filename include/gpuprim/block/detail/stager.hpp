@@ -71,9 +71,13 @@ struct Stager {
   /// For an area of whole granules, of which not just a thin frame may lie outside the image.
   GPUPRIM_HD void runAnywhere(int thread) const {
     const auto ifInside = [&]<class Way>(Way runs) {
-      if (area.y < 0 || area.y + area.rows > src.rows || area.x < Way::begin ||
-          area.x + area.cols > Way::end(src.cols)) {
-        return false;
+      if (area.x < Way::begin || area.x + area.cols > Way::end(src.cols)) return false;
+      if (area.y < 0 || area.y + area.rows > src.rows) {
+        // Through the L1 cache, since many blocks may want the same row.
+        if constexpr (RepeatsRows<Src> && Way::access == Access::aligned) {
+          copyRuns<2>(FromStoredRows{}, thread, {0, 0, area.cols, area.rows});
+        }
+        return RepeatsRows<Src> && Way::access == Access::aligned;
       }
       if constexpr (copies_bytes && Way::access == Access::aligned) {
         copyWordsInside<word_of<length>>(thread, 0, area.cols * size / word_of<length>);
@@ -110,6 +114,14 @@ struct Stager {
 
     GPUPRIM_HD static Packet<T, length> load(const Src& from, int y, int x) {
       return makePacket<length>([&](int i) { return detail::load(from, y, x + i); });
+    }
+  };
+
+  struct FromStoredRows {
+    static constexpr int length = Stager::length;
+
+    GPUPRIM_HD static Packet<T, length> load(const Src& from, int y, int x) {
+      return Packet<T, length>::load(from.pitchedMemory().row(from.storedRow(y)) + x);
     }
   };
 
@@ -214,9 +226,14 @@ struct Stager {
       const int offset = first + column * Bytes;
       const auto* from = reinterpret_cast<const std::byte*>(memory.row(area.y) + area.x) + offset;
       std::size_t down = static_cast<unsigned>(firstRow) * memory.step;
+      // A wide halo comes with many rows, whose copies start sooner in batches.
+      constexpr int batch = Shape::wide_halo ? 4 : 1;
       GPUPRIM_NO_UNROLL
-      for (int row = firstRow; row < area.rows; row += rowStep, down += static_cast<unsigned>(rowStep) * memory.step) {
-        copyAsync<Bytes>(dst.bytesAt(row, 0) + offset, from + down);
+      for (int row = firstRow; row < area.rows;) {
+        GPUPRIM_UNROLL
+        for (int i = 0; i < batch; ++i, row += rowStep, down += static_cast<unsigned>(rowStep) * memory.step) {
+          if (row < area.rows) copyAsync<Bytes>(dst.bytesAt(row, 0) + offset, from + down);
+        }
       }
     });
   }

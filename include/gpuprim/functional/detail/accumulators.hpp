@@ -183,11 +183,15 @@ struct MomentsOf {
   }
 
   GPUPRIM_HD static MeanAndDeviation<channel_count<T>> finish(const State& state) {
-    using namespace vec_math;
     const double count = state.count > 0 ? state.count : not_a_number<double>;
-    const Real offset = state.sum / count;
+    return finishWith(state, [&](double total) { return total / count; });
+  }
+
+  GPUPRIM_HD static MeanAndDeviation<channel_count<T>> finishWith(const State& state, const auto& perValue) {
+    using namespace vec_math;
+    const Real offset = mapChannels(perValue, state.sum);
     const auto root = [](double variance) { return variance < 0 ? 0 : std::sqrt(variance); };
-    return {state.pivot + offset, mapChannels(root, state.squares / count - offset * offset),
+    return {state.pivot + offset, mapChannels(root, mapChannels(perValue, state.squares) - offset * offset),
             static_cast<long long>(state.count)};
   }
 };
@@ -227,16 +231,19 @@ struct MomentsOf<T> {
     using Moments = MomentsOf<MakeVec<double, channel_count<T>>>;
     using Real = typename Moments::Real;
     const auto count = static_cast<long long>(state.count);
-    const double perValue = 1 / static_cast<double>(greater(count, 1LL));
-    const auto pivotOf = [&](long long sum) { return saturate_cast<long long>(static_cast<double>(sum) * perValue); };
+    const DivideBy perValue(count > 0 ? static_cast<double>(count) : not_a_number<double>);
+    const auto pivotOf = [&](long long sum) -> long long {
+      return count > 0 ? static_cast<int>(std::rint(perValue(static_cast<double>(sum)))) : 0;
+    };
     const auto offsets = [&](long long sum) { return sum - pivotOf(sum) * count; };
     const auto squares = [&](long long sum, long long all) { return all - pivotOf(sum) * (sum + offsets(sum)); };
     const auto sums = saturate_cast<MakeVec<long long, channel_count<T>>>(state.sum);
-    return Moments::finish({saturate_cast<Real>(mapChannels(pivotOf, sums)),
-                            saturate_cast<Real>(mapChannels(offsets, sums)),
-                            saturate_cast<Real>(mapChannels(
-                                squares, sums, saturate_cast<std::remove_const_t<decltype(sums)>>(state.squares))),
-                            static_cast<double>(count)});
+    return Moments::finishWith(
+        {saturate_cast<Real>(mapChannels(pivotOf, sums)), saturate_cast<Real>(mapChannels(offsets, sums)),
+         saturate_cast<Real>(
+             mapChannels(squares, sums, saturate_cast<std::remove_const_t<decltype(sums)>>(state.squares))),
+         static_cast<double>(count)},
+        perValue);
   }
 };
 

@@ -77,7 +77,9 @@ GPUPRIM_HD int firstByte(const Packet<unsigned, Count>& words, unsigned wanted) 
   int place = 0;
   GPUPRIM_UNROLL
   for (int i = Count - 1; i >= 0; --i) {
-    const unsigned equal = nonZeroBytes(words[i] ^ wanted * each_byte) ^ 0x80 * each_byte;
+    // A borrow may mark bytes above the first that is equal, but none below.
+    const unsigned difference = words[i] ^ wanted * each_byte;
+    const unsigned equal = (difference - each_byte) & ~difference & 0x80 * each_byte;
     place = equal != 0 ? 4 * i : place;
     marks = equal != 0 ? equal : marks;
   }

@@ -84,6 +84,11 @@ struct ExtremesOf {
 
   template <int N>
   GPUPRIM_HD void addPacket(State& state, const Packet<T, N>& packet, int y, int x) const {
+    state = (*this)(state, stateOf(packet, {y, x}));
+  }
+
+  template <int N>
+  GPUPRIM_HD static State stateOf(const Packet<T, N>& packet, Position at) {
     const auto [low, high] = boundsOf(packet);
     const auto firstOf = [&](Real wanted) {
       int first = N - 1;
@@ -94,9 +99,9 @@ struct ExtremesOf {
         GPUPRIM_UNROLL
         for (int i = N - 2; i >= 0; --i) first = values[i] == wanted ? i : first;
       }
-      return std::uint64_t{static_cast<unsigned>(y)} << 32 | static_cast<unsigned>(x + first);
+      return std::uint64_t{static_cast<unsigned>(at.y)} << 32 | static_cast<unsigned>(at.x + first);
     };
-    state = (*this)(state, {firstOf(low), firstOf(high), low, high});
+    return {firstOf(low), firstOf(high), low, high};
   }
 
   struct Bounds {
@@ -133,11 +138,13 @@ struct ExtremesOf {
       high_ = high;
     }
 
-    template <class Use>
-    GPUPRIM_HD void forEach(const Use& use) const {
-      if (low_.isNone()) return;
-      use(lowAt_);
-      use(highAt_);
+    /// The state of all packets, from the two that `packetAt(position)` loads again.
+    template <class PacketAt>
+    GPUPRIM_HD State state(const PacketAt& packetAt) const {
+      if (low_.isNone()) return start();
+      const State low = stateOf(packetAt(lowAt_), lowAt_);
+      const State high = stateOf(packetAt(highAt_), highAt_);
+      return {low.minAt, high.maxAt, low.min, high.max};
     }
 
    private:

@@ -17,7 +17,7 @@ class AntialiasTile {
 
   static constexpr int tile_rows = Policy::tile_rows;
   static constexpr int run =
-      lesser(store_length<largest_element_bytes<Src>>, clamp(static_cast<int>(std::bit_floor(48 / sizeof(Sum))), 1, 8));
+      lesser(store_length<largest_element_bytes<Src>>, clamp(static_cast<int>(std::bit_floor(48 / sizeof(Sum))), 1, 4));
   static constexpr int strip_cols = Policy::threads * run;
   static constexpr int weighted_rows = divideUp(int{Policy::threads}, tile_rows);
 

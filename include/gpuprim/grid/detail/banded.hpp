@@ -26,6 +26,17 @@ GPUPRIM_HD Array<unsigned, Parts> splitPair(float first, float second) {
 template <int Parts>
 using BandEntry = Array<Word<8>, Parts>;
 
+/// Entries in shared memory. Whichever words a factor is made of should be all that one load brings, or the GPU would
+/// spend an instruction on moving each into place.
+struct BandTable {
+  Word<8>* words;
+  int perEntry;
+  int perPart;
+
+  GPUPRIM_HD Word<8>& operator()(int entry, int part) const { return words[entry * perEntry + part * perPart]; }
+  GPUPRIM_HD BandTable from(int entry) const { return {words + entry * perEntry, perEntry, perPart}; }
+};
+
 /// The exponent of the power of two that brings `magnitude` just below 1.
 GPUPRIM_HD int exponentToUnit(float magnitude) {
   return clamp(126 - static_cast<int>(__builtin_bit_cast(unsigned, magnitude) >> 23), -126, 100);
@@ -108,7 +119,6 @@ struct MatrixTiling {
   /// For taps that meet pixels: as large as keeps them, and their sums, finite as halves.
   static constexpr int tap_exponent = Parts == 1 ? 15 : 8;
 
-  using Entry = BandEntry<Parts>;
   using Band = Array<PerLane<LeftFactor>, Parts>;
   using Pixels = Array<PerLane<RightFactor>, channels>;
   /// `[plane][i]` has pixels `2 * i` and the next of each lane's four.
@@ -118,10 +128,13 @@ struct MatrixTiling {
   /// Inputs start at whole runs of 4 pixels, so this many before the first result.
   GPUPRIM_HD static constexpr int leadOf(int anchor) { return alignUp(anchor, 4); }
 
+  /// How many more inputs than results there are along a row.
   template <class A>
-  GPUPRIM_HD static constexpr int stepsAcross(const A& axis) {
-    return 1 + divideUp(leadOf(axis.anchor) + axis.count - 1 - axis.anchor, matrix_side);
+  GPUPRIM_HD static constexpr int haloAcross(const A& axis) {
+    return leadOf(axis.anchor) + axis.count - 1 - axis.anchor;
   }
+
+  GPUPRIM_HD static constexpr int stepsFor(int halo) { return 1 + divideUp(halo, matrix_side); }
 
   /// Entry `i` of a table is for inputs `i - matrix_side` and the next, from result 0.
   GPUPRIM_HD static constexpr int tableSize(int steps) { return (steps + 1) * matrix_side; }
@@ -135,34 +148,36 @@ struct MatrixTiling {
   static constexpr int apart_across = 2;
   static constexpr int apart_down = 8;
 
-  /// The step of a banded matrix whose entries start at `table`.
-  template <int Apart>
-  GPUPRIM_HD static Band bandAt(const Warp& warp, const Entry* table) {
+  /// The step of a banded matrix whose entries start at `table`. It takes Depth inputs.
+  template <int Apart, int Depth = matrix_side>
+  GPUPRIM_HD static Band bandAt(const Warp& warp, BandTable table) {
     Band band;
     warp.lanes.each<warp_size>([&](int lane) {
-      const int input = lane % 4 * (Apart == apart_down ? 2 : 4);
+      const int input = lane % 4 * (Apart == apart_down ? 2 : Depth / 4);
       const int result = Apart == apart_down ? lane / 4 : lane / 8 * 4 + lane / 4 % 2;
-      const Entry* at = table + matrix_side + input - result;
+      const BandTable own = table.from(matrix_side + input - result);
       GPUPRIM_UNROLL
       for (int part = 0; part < Parts; ++part) {
-        const Word<8> first = at[0][part];
-        const Word<8> second = at[Apart][part];
+        const Word<8> first = own(0, part);
+        const Word<8> second = own(Apart, part);
         band[part][lane] = {{first.units[0], first.units[1], second.units[0], second.units[1]}};
       }
     });
     return band;
   }
 
-  /// The 8 rows of 16 pixels from (y, x), with a row in each column of the factor.
+  /// The 8 rows of Depth pixels from (y, x), with a row in each column of the factor.
+  template <int Depth = matrix_side>
   GPUPRIM_HD static Pixels pixelsAt(const Warp& warp, const SharedTile<T>& staged, int y, int x) {
-    Pixels pixels;
+    constexpr int length = Depth / 4;
+    Pixels pixels{};
     warp.lanes.each<warp_size>([&](int lane) {
-      const auto run = staged.template loadPacket<4>(y + lane / 4, x + lane % 4 * 4);
-      const auto words = __builtin_bit_cast(Packet<unsigned, channels>, run);
+      const auto run = staged.template loadPacket<length>(y + lane / 4, x + lane % 4 * length);
+      const auto words = __builtin_bit_cast(Packet<unsigned, length * channels / 4>, run);
       GPUPRIM_UNROLL
-      for (int i = 0; i < 2 * channels; ++i) {
-        const int byte = i % 2 * 2 * channels + i / 2;
-        pixels[i / 2][lane].words[i % 2] = halvesOf(words, byte, byte + channels);
+      for (int i = 0; i < length / 2 * channels; ++i) {
+        const int byte = i / channels * 2 * channels + i % channels;
+        pixels[i % channels][lane].words[i / channels] = halvesOf(words, byte, byte + channels);
       }
     });
     return pixels;
@@ -235,14 +250,21 @@ struct MatrixTiling {
     }
   }
 
-  GPUPRIM_HD static unsigned halvesOf(const Packet<unsigned, channels>& words, int first, int second) {
+  template <int Count>
+  GPUPRIM_HD static unsigned halvesOf(const Packet<unsigned, Count>& words, int first, int second) {
 #if defined(__CUDA_ARCH__)
     constexpr unsigned bias = Parts == 1 ? 0 : 0x64006400;  // 1024, whose last bit is worth 1
-    const unsigned both =
-        first / 4 == second / 4
-            ? __byte_perm(words[first / 4], bias, 0x5050 + first % 4 + (second % 4 << 8))
-            : (__byte_perm(words[first / 4], words[second / 4], 0x400 + first % 4 + (second % 4 << 8)) & 0xFF00FF) |
-                  bias;
+    unsigned both;
+    if constexpr (channels == 4) {
+      // Two channels share the first step.
+      const unsigned pairs = __byte_perm(words[first / 4], words[second / 4], first % 4 < 2 ? 0x5410 : 0x7632);
+      both = __byte_perm(pairs, bias, 0x5250 + first % 2 * 0x101);
+    } else if (first / 4 == second / 4) {
+      both = __byte_perm(words[first / 4], bias, 0x5050 + first % 4 + (second % 4 << 8));
+    } else {
+      both =
+          (__byte_perm(words[first / 4], words[second / 4], 0x400 + first % 4 + (second % 4 << 8)) & 0xFF00FF) | bias;
+    }
     if constexpr (Parts == 1) return both;
     unsigned halves;
     asm("sub.f16x2 %0, %1, %2;" : "=r"(halves) : "r"(both), "r"(bias));

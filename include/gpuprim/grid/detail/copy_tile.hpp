@@ -37,8 +37,10 @@ class CopyTile {
   }
 
  private:
+  /// Three channels that are made of single bytes would be loaded a mere word at a time.
+  static constexpr bool expands = largest_element_bytes<Src> < 3 && largest_element_bytes<Dst> == 3;
   static constexpr int length =
-      lesser(packet_length<largest_element_bytes<Src>>, store_length<largest_element_bytes<Dst>>);
+      lesser(packet_length<largest_element_bytes<Src>>, store_length<largest_element_bytes<Dst>>*(expands ? 2 : 1));
   static constexpr bool ragged = Ragged<Src> || Ragged<Dst>;
   static constexpr int per_thread = Policy::packets_per_thread;
   using Share = typename Bands<threads * per_thread>::Share;

@@ -6,6 +6,7 @@
 #include <concepts>
 #include <gpuprim/block/tile.hpp>
 #include <gpuprim/core/launch.hpp>
+#include <gpuprim/grid/detail/outbox.hpp>
 #include <gpuprim/grid/detail/stencil.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
 #include <gpuprim/ptr2d/detail/adaptor.hpp>
@@ -118,8 +119,8 @@ GPUPRIM_HD void slideDown(ThreadSums<Sum, Rows>& sums, const SharedTile<T, Layou
 }
 
 /// Stores those of a thread's results that lie inside `dst`.
-template <Images Dst, Pixel Sum, int Rows>
-GPUPRIM_HD void storeSums(const Dst& dst, int y, int x, const ThreadSums<Sum, Rows>& sums) {
+template <Images Dst, Pixel Sum, int Rows, class Box = NoOutbox>
+GPUPRIM_HD void storeSums(const Dst& dst, int y, int x, const ThreadSums<Sum, Rows>& sums, const Box& outbox = {}) {
   const auto rowOf = [&](int r) { return makePacket<filter_thread_cols>([&](int c) { return sums[r][c]; }); };
   if (y + Rows <= dst.rows && x + filter_thread_cols <= dst.cols && packetsAligned<filter_thread_cols>(dst)) {
     const auto storeRows = [&](const Dst& target, int top, int left) {
@@ -138,6 +139,7 @@ GPUPRIM_HD void storeSums(const Dst& dst, int y, int x, const ThreadSums<Sum, Ro
     }
     return;
   }
+  if (outbox.template takes<Rows>(y, x, rowOf)) return;
   GPUPRIM_UNROLL
   for (int r = 0; r < Rows; ++r) storeClipped(dst, y + r, x, rowOf(r), y + r < dst.rows ? dst.cols : 0);
 }

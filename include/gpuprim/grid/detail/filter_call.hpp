@@ -5,6 +5,7 @@
 #include <gpuprim/grid/chain_policy.hpp>
 #include <gpuprim/grid/detail/check.hpp>
 #include <gpuprim/grid/detail/matrix_call.hpp>
+#include <gpuprim/grid/detail/narrow.hpp>
 #include <gpuprim/grid/detail/scratch.hpp>
 #include <gpuprim/grid/detail/separable_tile.hpp>
 #include <gpuprim/grid/detail/stencil_tile.hpp>
@@ -48,8 +49,11 @@ void filter(const char* function, const Src& src, const Dst& target, const Taps&
   if (isEmpty(extentOf(dst))) return;
   checkApart(function, {"src", src, taps.inputsOf(wholeOf(src))}, {"dst", dst});
   checkTapMemory<Exec>(function, "taps", taps, dst);
-  launchOneStencil<Real>(function, src, dst, taps, executor,
-                         [&](const auto& out) { launchStencil<Policy, Real>(function, src, out, taps, executor); });
+  launchOneStencil<Real>(function, src, dst, taps, executor, [&](const auto& out) {
+    withFittingTile<Policy, NarrowFilterPolicy<Policy>, Src>(src.cols, [&]<class Fitting>(Fitting /*policy*/) {
+      launchStencil<Fitting, Real>(function, src, out, taps, executor);
+    });
+  });
 }
 
 /// Filters rows into scratch memory, then its columns. The scratch image includes the rows of the border, so that
@@ -107,8 +111,11 @@ void filterSeparably(const Src& src, const Dst& target, const RowForm& rowForm, 
   withTaps(std::integral_constant<int, max_fused_taps>{},
            [&]<class Row, class Column>(const auto& dst, const Row& rowTaps, const Column& columnTaps) {
              launchSeparable<Real>(function, src, dst, rowTaps, columnTaps, executor, [&]<class Out>(const Out& out) {
-               using Body = SeparableTile<Policy, Real, Src, Out, Row, Column>;
-               launch(function, Body(src, out, rowTaps, columnTaps), Body::gridOver(extentOf(out)), executor);
+               withFittingTile<Policy, NarrowFilterPolicy<Policy>, Src>(
+                   src.cols, [&]<class Fitting>(Fitting /*policy*/) {
+                     using Body = SeparableTile<Fitting, Real, Src, Out, Row, Column>;
+                     launch(function, Body(src, out, rowTaps, columnTaps), Body::gridOver(extentOf(out)), executor);
+                   });
              });
            });
 }

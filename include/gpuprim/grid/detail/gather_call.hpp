@@ -4,7 +4,9 @@
 #include <gpuprim/grid/copy_policy.hpp>
 #include <gpuprim/grid/detail/antialias_tile.hpp>
 #include <gpuprim/grid/detail/copy_tile.hpp>
+#include <gpuprim/grid/detail/enlarge_tile.hpp>
 #include <gpuprim/grid/detail/resize_tile.hpp>
+#include <gpuprim/grid/detail/sparse_resize_tile.hpp>
 #include <gpuprim/grid/detail/transpose_tile.hpp>
 #include <gpuprim/grid/detail/warp_tile.hpp>
 #include <gpuprim/grid/detail/wide_area_tile.hpp>
@@ -35,6 +37,23 @@ void launchGather(const char* function, const TransposePtr<Src>& src, const Dst&
   launch(function, TransposeTile<Policy, Src, Dst>{src.inner, dst}, grid, executor);
 }
 
+template <Launchable Body, Executor Exec>
+bool launchIfSuited(const char* function, const Body& body, const Exec& executor) {
+  if (body.suits()) launch(function, body, executor);
+  return body.suits();
+}
+
+/// Runs a blending resize in one of the bodies for few taps, and returns whether one suits it.
+template <class Policy, Readable Src, class Method, Images Dst, Executor Exec>
+bool launchFewTaps(const char* function, const ResizePtr<Src, Method>& result, const Dst& dst, const Exec& executor) {
+  if (launchIfSuited(function, ResizeTile<Policy, Src, Method, Dst>(result, dst), executor)) return true;
+  if constexpr (std::same_as<Method, Linear> && OnlyMemory<Src>) {
+    return launchIfSuited(function, SparseResizeTile<Policy, Src, Dst>{result, dst}, executor);
+  } else {
+    return false;
+  }
+}
+
 /// The means of 2x2 pixels are what Linear gives too, and its taps are known at compile time.
 template <Readable Src, Images Dst, Executor Exec>
 bool launchHalving(const char* function, const ResizePtr<Src, Area>& result, const Dst& dst, const Exec& executor) {
@@ -45,10 +64,8 @@ bool launchHalving(const char* function, const ResizePtr<Src, Area>& result, con
       !halves(result.resizer.across, result.inner.cols, result.cols))
     return false;
   using Policy = ResolvedPolicy<ResizePolicy, DefaultResizePolicy, ResizeTuning<ValueOf<Src>, Linear>>;
-  const ResizeTile<Policy, Src, Linear, Dst> tile(resized<Linear>(function, result.inner, result.rows, result.cols),
-                                                  dst);
-  if (tile.suits()) launch(function, tile, executor);
-  return tile.suits();
+  return launchFewTaps<Policy>(function, resized<Linear>(function, result.inner, result.rows, result.cols), dst,
+                               executor);
 }
 
 template <class Policy, Readable Src, class Method, Images Dst, Executor Exec>
@@ -60,9 +77,12 @@ void launchResizeBody(const char* function, const ResizePtr<Src, Method>& result
     if constexpr (std::same_as<Method, Area> && std::same_as<ChannelOf<ValueOf<Src>>, uchar>) {
       if (launchHalving(function, result, dst, executor)) return;
     }
+    if constexpr (std::same_as<Method, Linear>) {
+      using Enlarge = EnlargeTile<Policy, Src, Dst>;
+      if (Enlarge::suits(result)) return launch(function, Enlarge(result, dst), executor);
+    }
     if constexpr (!Picks<Method>) {
-      const ResizeTile<Policy, Src, Method, Dst> tile(result, dst);
-      if (tile.suits()) return launch(function, tile, executor);
+      if (launchFewTaps<Policy>(function, result, dst, executor)) return;
     }
     if constexpr (std::same_as<Method, Area>) {
       using Wide = WideAreaTile<Src, Dst>;

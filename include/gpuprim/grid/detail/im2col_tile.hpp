@@ -43,20 +43,40 @@ class Im2colTile {
 
   template <Source Plane, std::invocable<int, Values> Put>
   GPUPRIM_HD void copyTaps(const Plane& plane, int firstPatch, int top, const Put& put) const {
+    const auto cornerOf = [&](int p) { return index_.cornerOf(lesser(firstPatch + p, dst_.cols - 1)); };
+    if constexpr (element_bytes_of<Plane> == 1 && length > 1) {
+      const Position first = cornerOf(0);
+      if (isRun(plane, first, cornerOf(length - 1))) {
+        return eachTap(top, put, [&](int dy, int dx) {
+          return loadPacket<length, Aligned::no>(plane, first.y + dy, first.x + dx);
+        });
+      }
+    }
+    const auto corners = makeArray<length>(cornerOf);
+    eachTap(top, put, [&](int dy, int dx) {
+      return makePacket<length>([&](int p) { return plane(corners[p].y + dy, corners[p].x + dx); });
+    });
+  }
+
+  /// Whether each tap of the patches from `first` to `last` is a run of pixels that a packet can load. In short rows,
+  /// every warp would have threads of both kinds, and take both ways.
+  template <Source Plane>
+  GPUPRIM_HD bool isRun(const Plane& plane, Position first, Position last) const {
+    const auto reachOf = [](const PatchAxis& axis) { return (axis.kernel - 1) * axis.dilation; };
+    return plane.cols >= 2 * warp_size * length && index_.patches.x.stride == 1 && last.y == first.y &&
+           last.x - first.x == length - 1 && first.y >= 0 && first.y < plane.rows - reachOf(index_.patches.y) &&
+           first.x >= unaligned_margin && last.x < plane.cols - unaligned_margin - reachOf(index_.patches.x);
+  }
+
+  template <std::invocable<int, Values> Put, std::invocable<int, int> TapAt>
+  GPUPRIM_HD void eachTap(int top, const Put& put, const TapAt& tapAt) const {
     const PatchAxis& down = index_.patches.y;
     const PatchAxis& across = index_.patches.x;
-    Array<Position, length> corners;
-    GPUPRIM_UNROLL
-    for (int p = 0; p < length; ++p) corners[p] = index_.cornerOf(lesser(firstPatch + p, dst_.cols - 1));
-
     GPUPRIM_NO_UNROLL
     for (int i = top; i < lesser(top + Policy::kernel_rows, down.kernel); ++i) {
-      const auto tapOf = [&](int j) {
-        return makePacket<length>(
-            [&](int p) { return plane(corners[p].y + i * down.dilation, corners[p].x + j * across.dilation); });
-      };
-      forEachLoaded<Policy::taps_in_flight>(0, 1, across.kernel, tapOf,
-                                            [&](int j, const Values& values) { put(i * across.kernel + j, values); });
+      forEachLoaded<Policy::taps_in_flight>(
+          0, 1, across.kernel, [&](int j) { return tapAt(i * down.dilation, j * across.dilation); },
+          [&](int j, const Values& values) { put(i * across.kernel + j, values); });
     }
   }
 

@@ -27,27 +27,29 @@ constexpr bool matricesWin(int across, int down) {
   return down == 1 ? across >= fewestInLine : across == 1 ? down >= fewestInLine : across >= 7 && down >= 3;
 }
 
-/// Launches the narrowest of the bodies of 2, 3 and 5 steps that holds the taps. An axis of one tap takes one step.
-template <int Parts, int Steps = 2, Readable Src, Images Dst, class Row, class Column, Executor Exec>
+/// Launches the narrowest body that holds the taps. Their halos double from half a step, which only an even number of
+/// channels can load, up to four steps. An axis of one tap has none.
+template <int Parts, int Halo = matrix_side / 2, Readable Src, Images Dst, class Row, class Column, Executor Exec>
 bool launchNarrowest(const char* function, const Src& src, const Dst& dst, const Row& row, const Column& column,
                      const Exec& executor) {
   using X = typename Row::X;
   using Y = typename Column::Y;
-  constexpr auto steps_for = [](const X& x, const Y& y) {
-    return greater(MatrixTiling<uchar, Parts>::stepsAcross(x), 1 + divideUp(y.count - 1, matrix_side));
+  constexpr auto halo_for = [](const X& x, const Y& y) {
+    const int shortest = channel_count<ValueOf<Src>> % 2 == 0 ? matrix_side / 2 : matrix_side;
+    return greater(shortest, greater(MatrixTiling<uchar, Parts>::haloAcross(x), y.count - 1));
   };
-  constexpr int fewest = steps_for(X{}, Y{});
-  if constexpr (fewest <= Steps) {
-    if (steps_for(row.x, column.y) <= Steps) {
-      const SeparableMatrixTile<Parts, X::static_count == 1 ? 1 : Steps, Y::static_count == 1 ? 1 : Steps, Src, Dst,
-                                Row, Column>
+  constexpr int least = halo_for(X{}, Y{});
+  if constexpr (least <= Halo) {
+    if (halo_for(row.x, column.y) <= Halo) {
+      const SeparableMatrixTile<Parts, X::static_count == 1 ? 0 : Halo, Y::static_count == 1 ? 0 : Halo, Src, Dst, Row,
+                                Column>
           body(src, dst, row, column);
       launch(function, body, executor);
       return true;
     }
   }
-  if constexpr (Steps < 5 && (fewest > Steps || !Fixed<X> || !Fixed<Y>)) {
-    return launchNarrowest<Parts, 2 * Steps - 1>(function, src, dst, row, column, executor);
+  if constexpr (Halo < 4 * matrix_side && (least > Halo || !Fixed<X> || !Fixed<Y>)) {
+    return launchNarrowest<Parts, 2 * Halo>(function, src, dst, row, column, executor);
   } else {
     return false;
   }
@@ -88,7 +90,8 @@ void launchOneStencil([[maybe_unused]] const char* function, [[maybe_unused]] co
         matricesWin<Taps::parts>(taps.x.count, taps.y.count)) {
       if constexpr (X::static_count == 1) {
         const RowStencil<FixedAxis<1>, Array<float, 1>> identity{{}, {}, {{1}}};
-        done = launchNarrowest<Taps::parts, Fixed<Y> ? 2 : 3>(function, src, dst, identity, taps, executor);
+        done = launchNarrowest<Taps::parts, (Fixed<Y> ? 1 : 2) * matrix_side>(function, src, dst, identity, taps,
+                                                                              executor);
       } else if (taps.x.count > 1) {
         const StencilMatrixTile<Taps::parts, Src, Dst, Taps> body(src, dst, taps);
         done = body.fits();

@@ -22,22 +22,23 @@ class MatrixBody : public MatrixTiling<ValueOf<Src>, Parts> {
   }
 
  protected:
-  using Entry = typename Tiling::Entry;
-
   /// The start of shared memory. The tables follow, and then the staged pixels.
   struct alignas(widest_access) Header {
     std::byte rooms[Tiling::warps][greater(Tiling::template regroup_bytes<Dst>, widest_access)];
     int exponents[2];
-
-    GPUPRIM_HD Entry* tables() { return reinterpret_cast<Entry*>(this + 1); }
   };
 
   struct Layout {
     int pitch;
     int entries;
+    bool partsSideBySide;
+
+    GPUPRIM_HD BandTable tables(Header& header) const {
+      return {reinterpret_cast<Word<8>*>(&header + 1), partsSideBySide ? Parts : 1, partsSideBySide ? 1 : entries};
+    }
 
     GPUPRIM_HD int stagedOffset() const {
-      return alignUp(int{sizeof(Header)} + entries * int{sizeof(Entry)}, sector_bytes);
+      return alignUp(int{sizeof(Header)} + entries * int{sizeof(BandEntry<Parts>)}, sector_bytes);
     }
   };
 
@@ -76,7 +77,11 @@ class MatrixBody : public MatrixTiling<ValueOf<Src>, Parts> {
     block.phase([&](int thread) {
       Tiling::Staging::template start<Tiling::threads>(src, area, staged, thread);
       GPUPRIM_NO_UNROLL
-      for (int i = thread; i < layout.entries; i += Tiling::threads) header.tables()[i] = entryAt(i);
+      for (int i = thread; i < layout.entries; i += Tiling::threads) {
+        const BandEntry<Parts> entry = entryAt(i);
+        GPUPRIM_UNROLL
+        for (int part = 0; part < Parts; ++part) layout.tables(header)(i, part) = entry[part];
+      }
       awaitCopies();
     });
     eachWarp(block, [&](const Warp& warp) {
@@ -95,20 +100,22 @@ class MatrixBody : public MatrixTiling<ValueOf<Src>, Parts> {
   int tileRows_ = 0;
 };
 
-/// A separable filter whose bands are Across and Down steps wide. The sums of the row pass come out in the very lanes
-/// in which the column pass needs them, so they stay in registers.
-template <int Parts, int Across, int Down, Readable Src, Images Dst, class RowTaps, class ColumnTaps>
+/// A separable filter whose bands reach up to HaloAcross and HaloDown inputs past a square. The sums of the row pass
+/// come out in the very lanes in which the column pass needs them, so they stay in registers.
+template <int Parts, int HaloAcross, int HaloDown, Readable Src, Images Dst, class RowTaps, class ColumnTaps>
 class SeparableMatrixTile : public MatrixBody<Parts, Src, Dst> {
   using Body = MatrixBody<Parts, Src, Dst>;
   using Tiling = MatrixTiling<ValueOf<Src>, Parts>;
+  static constexpr int across = Tiling::stepsFor(HaloAcross);
+  static constexpr int down = Tiling::stepsFor(HaloDown);
 
  public:
   /// Three blocks to a multiprocessor, for the bodies that need the most.
   static constexpr int registers =
-      Parts == 2 && Across > 2 && Down > 2 && Tiling::channels == 1 && OnlyMemory<Src, Dst> ? 168 : 0;
+      Parts == 2 && across > 2 && down > 2 && Tiling::channels == 1 && OnlyMemory<Src, Dst> ? 168 : 0;
 
   SeparableMatrixTile(const Src& src, const Dst& dst, const RowTaps& rowTaps, const ColumnTaps& columnTaps)
-      : Body(src, dst, layout(), (Down - 1) * matrix_side, most_squares * matrix_side,
+      : Body(src, dst, layout(), (down - 1) * matrix_side, most_squares * matrix_side,
              registers > 0 ? 3 * multiprocessors : 0),
         row_(rowTaps),
         column_(columnTaps) {}
@@ -130,17 +137,17 @@ class SeparableMatrixTile : public MatrixBody<Parts, Src, Dst> {
     this->run(block, header, layout(), y, x, entryAt,
               [&](const Warp& warp, const auto& inputs, int rows, const auto& store) {
                 Bands bands;
-                if constexpr (keeps_bands) bands = bandsOf(warp, header.tables());
+                if constexpr (keeps_bands) bands = bandsOf(warp, layout().tables(header));
                 // Whole turns of the ring are unrolled, which spares moving its rows.
-                Array<Filtered, Down> ring{};
+                Array<Filtered, down> ring{};
                 GPUPRIM_NO_UNROLL
-                for (int first = (1 - Down) * matrix_side;; first += unrolled * matrix_side) {
+                for (int first = (1 - down) * matrix_side;; first += unrolled * matrix_side) {
                   GPUPRIM_UNROLL
                   for (int i = 0; i < unrolled; ++i) {
                     const int top = first + i * matrix_side;
                     if (top >= rows) return;
-                    if constexpr (!keeps_bands) bands = bandsOf(warp, header.tables());
-                    ring[i % Down] = filterRows(warp, bands, inputs.from(top + (Down - 1) * matrix_side, 0));
+                    if constexpr (!keeps_bands) bands = bandsOf(warp, layout().tables(header));
+                    ring[i % down] = filterRows(warp, bands, inputs.from(top + (down - 1) * matrix_side, 0));
                     if (top >= 0) store(top, filterColumns(warp, bands, ring, i + 1), scale);
                   }
                 }
@@ -149,35 +156,50 @@ class SeparableMatrixTile : public MatrixBody<Parts, Src, Dst> {
 
  private:
   static constexpr int planes = Tiling::planes;
-  static constexpr int row_entries = Tiling::tableSize(Across);
+  static constexpr int row_entries = Tiling::tableSize(across);
+  /// The inputs that the last step takes.
+  static constexpr int last_across = HaloAcross % matrix_side == 0 ? matrix_side : matrix_side / 2;
+  static constexpr int last_down = HaloDown % matrix_side == 0 ? matrix_side : matrix_side / 2;
+  static_assert(last_across == matrix_side || Tiling::channels % 2 == 0, "half a step must load whole words");
   /// Or they are read again for each square, to leave their registers to the rows.
-  static constexpr bool keeps_bands = Parts * planes * Down <= 16;
-  static constexpr int most_squares = Down <= 2 ? 2 + Parts : Down == 3 ? 6 : 9;
-  static constexpr int unrolled = Down == 3 && Tiling::channels == 1 ? 2 * Down : Down;
+  static constexpr bool keeps_bands = Parts * planes * down <= 16;
+  static constexpr int most_squares = down <= 2 ? (Tiling::channels == 1 ? 3 : 2) + Parts : down == 3 ? 6 : 9;
+  static constexpr int unrolled = down == 3 && Tiling::channels == 1 ? 2 * down : down;
 
   GPUPRIM_HD static typename Body::Layout layout() {
-    return {Tiling::pitchFor(Across), row_entries + Tiling::tableSize(Down)};
+    return {Tiling::pitchFor(across), row_entries + Tiling::tableSize(down), false};
   }
 
   struct Bands {
-    Array<typename Tiling::Band, Across> across;
-    Array<typename Tiling::Band, Down> down;
+    Array<typename Tiling::Band, across> ofRow;
+    Array<typename Tiling::Band, down> ofColumn;
   };
 
   /// 16 rows after the row pass. They are laid out as Sums, but in parts.
   using Filtered = Array<Array<PerLane<RightFactor>, Parts>, 2 * planes>;
 
-  GPUPRIM_HD static Bands bandsOf(const Warp& warp, const typename Tiling::Entry* tables) {
+  GPUPRIM_HD static Bands bandsOf(const Warp& warp, BandTable tables) {
     Bands bands;
     GPUPRIM_UNROLL
-    for (int k = 0; k < Across; ++k) {
-      bands.across[k] = Tiling::template bandAt<Tiling::apart_across>(warp, tables + k * matrix_side);
+    for (int k = 0; k < across; ++k) {
+      const BandTable table = tables.from(k * matrix_side);
+      // NOLINTBEGIN(misc-redundant-expression): they differ for half a step
+      bands.ofRow[k] = k < across - 1 ? Tiling::template bandAt<Tiling::apart_across>(warp, table)
+                                      : Tiling::template bandAt<Tiling::apart_across, last_across>(warp, table);
+      // NOLINTEND(misc-redundant-expression)
     }
     GPUPRIM_UNROLL
-    for (int k = 0; k < Down; ++k) {
-      bands.down[k] = Tiling::template bandAt<Tiling::apart_down>(warp, tables + row_entries + k * matrix_side);
+    for (int k = 0; k < down; ++k) {
+      bands.ofColumn[k] = Tiling::template bandAt<Tiling::apart_down>(warp, tables.from(row_entries + k * matrix_side));
     }
     return bands;
+  }
+
+  template <int LastDepth>
+  GPUPRIM_HD static void addStep(const Warp& warp, bool last, PerLane<MatrixSum>& sum, const PerLane<LeftFactor>& band,
+                                 const PerLane<RightFactor>& inputs) {
+    if (LastDepth < matrix_side && last) return multiplyAdd<LastDepth>(warp, sum, band, inputs);
+    multiplyAdd(warp, sum, band, inputs);
   }
 
   // Both passes add the small parts first, since the GPU rounds each sum towards zero.
@@ -186,18 +208,21 @@ class SeparableMatrixTile : public MatrixBody<Parts, Src, Dst> {
     Filtered filtered;
     GPUPRIM_UNROLL
     for (int half = 0; half < 2; ++half) {
-      Array<typename Tiling::Pixels, Across + Tiling::squares - 1> pixels;
+      Array<typename Tiling::Pixels, across + Tiling::squares - 1> pixels;
       GPUPRIM_UNROLL
-      for (int k = 0; k < Across + Tiling::squares - 1; ++k) {
-        pixels[k] = Tiling::pixelsAt(warp, inputs, 8 * half, k * matrix_side);
+      for (int k = 0; k < across + Tiling::squares - 1; ++k) {
+        // NOLINTBEGIN(misc-redundant-expression): they differ for half a step
+        pixels[k] = k < across - 1 ? Tiling::pixelsAt(warp, inputs, 8 * half, k * matrix_side)
+                                   : Tiling::template pixelsAt<last_across>(warp, inputs, 8 * half, k * matrix_side);
+        // NOLINTEND(misc-redundant-expression)
       }
       GPUPRIM_UNROLL
       for (int plane = 0; plane < planes; ++plane) {
         PerLane<MatrixSum> sum{};
         GPUPRIM_UNROLL
-        for (int i = Parts * Across - 1; i >= 0; --i) {
-          multiplyAdd(warp, sum, bands.across[i % Across][i / Across],
-                      pixels[plane / Tiling::channels + i % Across][plane % Tiling::channels]);
+        for (int i = Parts * across - 1; i >= 0; --i) {
+          addStep<last_across>(warp, i % across == across - 1, sum, bands.ofRow[i % across][i / across],
+                               pixels[plane / Tiling::channels + i % across][plane % Tiling::channels]);
         }
         warp.lanes.each<warp_size>([&](int lane) {
           GPUPRIM_UNROLL
@@ -212,16 +237,17 @@ class SeparableMatrixTile : public MatrixBody<Parts, Src, Dst> {
     return filtered;
   }
 
-  GPUPRIM_HD static auto filterColumns(const Warp& warp, const Bands& bands, const Array<Filtered, Down>& ring,
+  GPUPRIM_HD static auto filterColumns(const Warp& warp, const Bands& bands, const Array<Filtered, down>& ring,
                                        int oldest) {
     typename Tiling::Sums sums{};
     // Term 0 is the product of the large parts. That of the small ones is left out.
     GPUPRIM_UNROLL
-    for (int i = (2 * Parts - 1) * Down - 1; i >= 0; --i) {
-      const int term = i / Down;
+    for (int i = (2 * Parts - 1) * down - 1; i >= 0; --i) {
+      const int term = i / down;
       GPUPRIM_UNROLL
       for (int j = 0; j < 2 * planes; ++j) {
-        multiplyAdd(warp, sums[j / 2][j % 2], bands.down[i % Down][term % 2], ring[(oldest + i) % Down][j][term / 2]);
+        addStep<last_down>(warp, i % down == down - 1, sums[j / 2][j % 2], bands.ofColumn[i % down][term % 2],
+                           ring[(oldest + i) % down][j][term / 2]);
       }
     }
     return sums;
@@ -245,7 +271,7 @@ class StencilMatrixTile : public MatrixBody<Parts, Src, Dst> {
     auto& header = *reinterpret_cast<typename Body::Header*>(shared.data());
     const auto& x = taps_.taps.x;
     const auto& y = taps_.taps.y;
-    const int steps = Tiling::stepsAcross(x);
+    const int steps = Tiling::stepsFor(Tiling::haloAcross(x));
     const int size = Tiling::tableSize(steps);
     const int exponent = taps_.exponent(block, header.exponents[0]) + Tiling::tap_exponent;
     const auto entryAt = [&](int i) {
@@ -263,7 +289,7 @@ class StencilMatrixTile : public MatrixBody<Parts, Src, Dst> {
                   for (int k = 0; k < steps; ++k) {
                     GPUPRIM_UNROLL_BY(2)
                     for (int row = 0; row < y.count; ++row) {
-                      addStep(warp, sums, header.tables() + row * size + k * matrix_side,
+                      addStep(warp, sums, layoutFor(taps_.taps).tables(header).from(row * size + k * matrix_side),
                               inputs.from(top + row, k * matrix_side));
                     }
                   }
@@ -274,13 +300,13 @@ class StencilMatrixTile : public MatrixBody<Parts, Src, Dst> {
 
  private:
   GPUPRIM_HD static typename Body::Layout layoutFor(const Taps& taps) {
-    const int steps = Tiling::stepsAcross(taps.x);
-    return {Tiling::pitchFor(steps), taps.y.count * Tiling::tableSize(steps)};
+    const int steps = Tiling::stepsFor(Tiling::haloAcross(taps.x));
+    return {Tiling::pitchFor(steps), taps.y.count * Tiling::tableSize(steps), true};
   }
 
   /// Here the pixels are the left factor, which leaves the sums in rows. Their pairs swap places, to meet the taps
   /// as those are stored.
-  GPUPRIM_HD static void addStep(const Warp& warp, typename Tiling::Sums& sums, const typename Tiling::Entry* table,
+  GPUPRIM_HD static void addStep(const Warp& warp, typename Tiling::Sums& sums, BandTable table,
                                  const SharedTile<ValueOf<Src>>& inputs) {
     const auto band = Tiling::template bandAt<Tiling::apart_across>(warp, table);
     GPUPRIM_UNROLL

@@ -30,6 +30,9 @@ struct NeighborhoodTile {
   static constexpr int lanes = Policy::tile_cols / Policy::cols_per_thread;
   static constexpr int threads = lanes * (Policy::tile_rows / Policy::rows_per_thread);
   static constexpr Reach reach = reach_of<Op>;
+  using Result = std::remove_cvref_t<std::invoke_result_t<const Op&, NeighborhoodFor<T, Op>>>;
+  static constexpr ResultTile result_tile{Policy::tile_rows, Policy::tile_cols,
+                                          Pixel<Result> ? Policy::cols_per_thread : 1};
 
   Op op;
 

@@ -19,6 +19,7 @@ GPUPRIM_HD auto blur(const Sums&... values) {
 template <class Policy, Pixel T>
 struct PyrDownBody : FilterTiling<Policy, T> {
   using Tiling = FilterTiling<Policy, T>;
+  static constexpr ResultTile result_tile{Tiling::tile_rows, Tiling::tile_cols, filter_thread_cols};
 
   static constexpr TileShape shape() { return {2 * Tiling::tile_rows, 2 * Tiling::tile_cols, 2}; }
 
@@ -48,6 +49,9 @@ struct PyrDownBody : FilterTiling<Policy, T> {
 template <class Policy, Pixel T>
 struct PyrUpBody : FilterTiling<Policy, T> {
   using Tiling = FilterTiling<Policy, T>;
+  /// Long packets are written as strided stores, so a thread takes its columns of wide pixels in two runs.
+  static constexpr int length = sizeof(T) <= 2 ? filter_thread_cols : filter_thread_cols / 2;
+  static constexpr ResultTile result_tile{2 * Tiling::tile_rows, 2 * Tiling::tile_cols, 2 * length};
 
   static constexpr TileShape shape() { return {Tiling::tile_rows, Tiling::tile_cols, 1}; }
 
@@ -63,9 +67,6 @@ struct PyrUpBody : FilterTiling<Policy, T> {
   }
 
  private:
-  /// Long packets are written as strided stores, so a thread takes its columns of wide pixels in two runs.
-  static constexpr int length = sizeof(T) <= 2 ? filter_thread_cols : filter_thread_cols / 2;
-
   template <Images Dst>
   GPUPRIM_HD static void doubleStrip(const Tile<T>& tile, const Dst& dst, int y, int x) {
     if (y >= tile.rows || x >= tile.cols) return;

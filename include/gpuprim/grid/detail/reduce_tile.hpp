@@ -27,7 +27,7 @@ struct ReducePlan {
 template <class Policy, int PacketLength, class State>
 ReducePlan planReduction(const char* function, int images, int areasPerImage, int areaRows, int cols, bool mayCut) {
   // Large states take more registers, and longer to merge.
-  constexpr std::int64_t enough_teams = sizeof(State) <= 16 ? enough_blocks : enough_blocks / 2;
+  constexpr std::int64_t enough_teams = (sizeof(State) <= 16 ? 9 : 4) * multiprocessors;
   constexpr int rounds_worth_a_launch = 5;
   constexpr int packets_for_one_thread = 16;
   const std::int64_t areas = std::int64_t{images} * areasPerImage;
@@ -102,17 +102,24 @@ struct ReduceTile {
  private:
   GPUPRIM_HD int teamCount() const { return plan.areas * plan.shares.parts().divisor(); }
 
-  /// As a tree, whose branches the one thread can work on side by side.
+  /// As a tree, whose branches the one thread can work on side by side, unless that would take the most registers.
   GPUPRIM_HD State mergeTeam(const State* warpStates) const {
     constexpr int most_warps = threads / warp_size;
-    Array<State, most_warps> states;
-    GPUPRIM_UNROLL
-    for (int i = 0; i < most_warps; ++i)
-      states[i] = i * warp_size < plan.teamThreads ? warpStates[i] : accumulator.start();
-    GPUPRIM_UNROLL
-    for (int i = most_warps - 1; i > 0; --i)
-      states[i - lowestBit(i)] = accumulator(states[i - lowestBit(i)], states[i]);
-    return states[0];
+    if constexpr (sizeof(State) * most_warps > 256) {
+      State state = warpStates[0];
+      GPUPRIM_UNROLL_BY(2)
+      for (int i = 1; i * warp_size < plan.teamThreads; ++i) state = accumulator(state, warpStates[i]);
+      return state;
+    } else {
+      Array<State, most_warps> states;
+      GPUPRIM_UNROLL
+      for (int i = 0; i < most_warps; ++i)
+        states[i] = i * warp_size < plan.teamThreads ? warpStates[i] : accumulator.start();
+      GPUPRIM_UNROLL
+      for (int i = most_warps - 1; i > 0; --i)
+        states[i - lowestBit(i)] = accumulator(states[i - lowestBit(i)], states[i]);
+      return states[0];
+    }
   }
 
   /// `part` is the area and the part's number in it.
@@ -138,8 +145,8 @@ struct ReduceTile {
       typename Accumulator::Shortlist shortlist;
       walk.template forEach<in_flight>(
           image, [&](const Run& run, Position at, bool) { shortlist.consider(run, at); }, [] {});
-      shortlist.forEach(
-          [&](Position at) { addPacket(accumulator, tally.round, Way::load(image, at.y, at.x), at.y, at.x); });
+      tally.round =
+          accumulator(tally.round, shortlist.state([&](Position at) { return Way::load(image, at.y, at.x); }));
     } else {
       const auto add = [&](const Run& run, Position at, bool fresh) {
         addIf(fresh, tally.round, [&](State& sum) { addPacket(accumulator, sum, run, at.y, at.x); });

@@ -25,10 +25,11 @@ class ResizeTile {
     const bool sparse = src_.cols / dst_.cols > std::int64_t{4} * resizer_.across.taps();
     const bool narrow = src_.cols <= most_columns / 4 && dst_.cols <= threads * store_run / 4;
     if constexpr (std::same_as<Method, Linear> && (InMemory<Src> || is_strided_batch<Src>)) {
-      // No two results share a pixel, so a tile gains only by its aligned packets.
-      if (src_.cols / 2 >= dst_.cols && !packetsAligned<load_length>(itemOf(src_, 0))) return false;
+      // No two results share a pixel, so a tile gains only by its aligned packets of narrow ones.
+      const bool gains = has_narrow_elements<Src> && packetsAligned<load_length>(itemOf(src_, 0));
+      if ((src_.cols + 1) / 2 >= dst_.cols && !gains) return false;
     }
-    return tileCols_ > 0 && !sparse && !narrow && !resizer_.needsDouble();
+    return tileCols_ > 0 && !resizer_.acrossFirst && !sparse && !narrow && !resizer_.needsDouble();
   }
 
   TileGrid grid() const {

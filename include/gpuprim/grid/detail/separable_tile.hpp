@@ -51,9 +51,10 @@ class SeparableTile : public FilterTiling<Policy, ValueOf<Src>> {
                   "gpuprim: this tile needs more than 64 KiB of shared memory; lower tile_cols or tile_rows");
     const int fitting = (max_shared_bytes - bytesFor(inputRows(), 0, 0)) / greater(stagedPitch() - filtered_pitch, 1);
     bandRows_ = single_band ? inputRows() : divideUp(inputRows(), divideUp(inputRows(), greater(fitting, 1)));
+    outbox_ = {dst, Tiling::tile_rows, Tiling::tile_cols, bytesFor(inputRows(), bandRows_, stagedPitch())};
   }
 
-  int sharedBytes() const { return bytesFor(inputRows(), bandRows_, stagedPitch()); }
+  int sharedBytes() const { return outbox_.sharedBytes(); }
 
   GPUPRIM_HD void operator()(const ThreadBlock<threads>& block, Shared& shared) const {
     const auto& src = itemOf(src_, block.item);
@@ -80,14 +81,16 @@ class SeparableTile : public FilterTiling<Policy, ValueOf<Src>> {
       top += bandRows();
     } while (!single_band && top < filtered.rows);
 
+    const auto outbox = outbox_.outboxFor(dst, outputs, shared);
     block.phase([&](int thread) {
       const int row = Tiling::firstRowOf(thread);
       const int col = Tiling::firstColOf(thread);
       if (row >= outputs.height || col >= outputs.width) return;
       ThreadSums<Sum, Tiling::thread_rows> sums{};
       slideDown<Y>(sums, filtered.from(row, col), columnTaps_.y.count, down);
-      storeSums(dst, outputs.y + row, outputs.x + col, sums);
+      storeSums(dst, outputs.y + row, outputs.x + col, sums, outbox);
     });
+    outbox.send(block, dst);
   }
 
  private:
@@ -176,6 +179,8 @@ class SeparableTile : public FilterTiling<Policy, ValueOf<Src>> {
   Src src_;
   Dst dst_;
   int bandRows_ = 0;
+  /// Wider results lose more by its room than they gain.
+  OutboxPlan<Dst, (largest_element_bytes<Dst> <= 2 ? filter_thread_cols : 1)> outbox_;
   RowTaps rowTaps_;
   ColumnTaps columnTaps_;
 };

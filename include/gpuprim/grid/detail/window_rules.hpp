@@ -170,7 +170,7 @@ class MeanRule {
 
  private:
   int area_;
-  DivideBy divide_;
+  DivideBy<float> divide_;
   Shrink<Real> shrink_;
 };
 

@@ -35,7 +35,7 @@ struct WindowLayout {
   /// The results that a thread makes along each of its rows.
   static constexpr int run = sizeof(typename Rule::Across) * channels <= 8 ? 16 : 8;
   static constexpr int granule = greater(sector_bytes / accessWidth(sizeof(T)), 4);
-  using Staging = Stage<T, granule, Policy::tile_cols>;
+  using Staging = Stage<T, granule>;
 
   /// The folds down one column of pixels, for `lanes` rows of results.
   struct alignas(accessWidth(sizeof(typename Rule::Down) * channels)) Cell : Folds<typename Rule::Down, channels> {};
@@ -177,9 +177,22 @@ struct WindowTile {
   }
 
   GPUPRIM_HD static Windows foldAcross(const Cells& cells, int size) {
-    return slide<run>(size, [&](int x) {
-      const auto cell = cells(0, x);
+    const auto foldAt = [&](const Cells& from, int x) {
+      const auto cell = from(0, x);
       return makeFolds<channels>([&](int channel) { return cell[channel].across(); });
+    };
+    const auto at = [&](int x) { return foldAt(cells, x); };
+    return slide<run>(size, at, [&](auto fold) {
+      // Within a run, the cells lie at constant offsets.
+      int x = run;
+      GPUPRIM_NO_UNROLL
+      for (; x <= size - run; x += run) {
+        const Cells own = cells.from(0, x);
+        GPUPRIM_UNROLL
+        for (int i = 0; i < run; i += 2) fold = foldThree(fold, foldAt(own, i), foldAt(own, i + 1));
+      }
+      const Cells last = cells.from(0, x);
+      return foldRange<4>(fold, 0, size - x, [&](int i) { return foldAt(last, i & (run - 1)); });
     });
   }
 };

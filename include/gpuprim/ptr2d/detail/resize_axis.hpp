@@ -71,6 +71,11 @@ class Ramp {
             static_cast<int>(carry ? remainder - divisor_ : remainder)};
   }
 
+  /// The most by which the quotient rises in so many steps.
+  GPUPRIM_HD std::int64_t riseOver(int steps) const {
+    return divideUp<std::int64_t>(std::int64_t{step_} * steps, divisor_);
+  }
+
  private:
   unsigned start_;
   unsigned step_;
@@ -142,6 +147,11 @@ class InterpolatingAxis {
   };
 
   GPUPRIM_HD static int taps() { return Count; }
+
+  /// The most pixels from the first tap of one result to the last tap of `results` in a row.
+  GPUPRIM_HD int spanOf(int results) const {
+    return static_cast<int>(lesser<std::int64_t>(centers_.riseOver(results - 1) + Count, highest<int>));
+  }
 
   GPUPRIM_HD Taps operator[](int index) const {
     const Division center = centers_[index];

@@ -42,6 +42,15 @@ class Blend {
   Sum sum_;
 };
 
+/// The Blend of `pixelAt(k)` for each weight.
+template <Pixel T, int Count, class PixelAt>
+GPUPRIM_HD RealPixel<T> blendTaps(const Array<SampleReal<T>, Count>& weights, const PixelAt& pixelAt) {
+  Blend<T> blend;
+  GPUPRIM_UNROLL
+  for (int k = 0; k < Count; ++k) blend.add(weights[k], pixelAt(k));
+  return blend.sum();
+}
+
 /// The nearest float, or its neighbour where rounding has made a tie between two integers of what was none.
 GPUPRIM_HD float narrowWithoutTie(double value) {
   const auto narrow = static_cast<float>(value);
