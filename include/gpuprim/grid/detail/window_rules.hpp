@@ -113,7 +113,8 @@ struct SummedPair {
   GPUPRIM_HD Wide across() const { return {bits, bits >> 16}; }
 };
 
-/// Scales each term by a power of two, which changes no digit, so that a sum stays finite where the mean is.
+/// Scales each term by a power of two, so that a sum stays finite where the mean is. Only a term that becomes subnormal
+/// is rounded.
 template <std::floating_point Real>
 struct Shrink {
   Real factor;
