@@ -20,6 +20,7 @@ template <class T, class Layout = RowPitch<T>>
 class SharedTile {
  public:
   using value_type = T;
+  static constexpr bool has_plain_rows = std::same_as<Layout, RowPitch<T>>;
 
   int rows;
   int cols;
@@ -38,8 +39,7 @@ class SharedTile {
   template <int N>
   GPUPRIM_HD bool packetsAligned() const {
     constexpr int alignment = Packet<T, N>::alignment;
-    return std::same_as<Layout, RowPitch<T>> &&
-           (detail::bytesPast(corner_, alignment) | layout_(1, 0)) % alignment == 0;
+    return has_plain_rows && (detail::bytesPast(corner_, alignment) | layout_(1, 0)) % alignment == 0;
   }
 
   /// Where `packetsAligned`, and `x` is a multiple of N.

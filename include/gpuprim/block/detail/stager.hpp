@@ -54,7 +54,7 @@ struct Stager {
     } else if constexpr (copies_bytes && length > 1 && word_of<1> >= 4) {
       // Rows at any alignment still move in words, if every element is made of whole ones.
       if (packetsAligned<1>(src) && copyBytes<1>(thread, core)) return;
-    } else {
+    } else if (!copyWholeWords(thread, core)) {
       tryPackets<length, Src>(!copies_bytes && aligned, [&](auto runs) {
         if constexpr (runs.access == Access::unaligned) {
           core = copyPackets(Runs<lesser(length, store_length<element_bytes_of<Src>>), runs.access>{}, thread);
@@ -151,6 +151,19 @@ struct Stager {
         return true;
       }
       core = copyWords(Runs<Length, Access::aligned>{}, thread);
+    }
+    return false;
+  }
+
+  /// Narrow elements whose rows start at words, as in any image whose width is a multiple of 4. Returns whether they
+  /// do.
+  GPUPRIM_HD bool copyWholeWords([[maybe_unused]] int thread, [[maybe_unused]] Rect& core) const {
+    constexpr int run = 4 / lesser(accessWidth(size), 4);
+    // A transpose, whose tile has a layout of its own, loses more by the registers for this.
+    if constexpr (copies_bytes && run < length && requires { requires Dst::has_plain_rows; }) {
+      if (!packetsAligned<run>(src)) return false;
+      core = copyWords(Runs<run, Access::aligned>{}, thread);
+      return true;
     }
     return false;
   }
