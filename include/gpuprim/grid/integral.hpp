@@ -26,8 +26,9 @@ GPUPRIM_POLICY_FAMILY(IntegralPolicy, DefaultIntegralPolicy, threads, band_rows)
 
 /// Each row of a band takes registers. With nine, all bands of a 4K image are resident at once on an H100.
 template <class Sum>
-struct IntegralTuning : std::conditional_t<sizeof(Sum) == 12 || sizeof(Sum) == 16, IntegralPolicy<128, 6>,
-                                           IntegralPolicy<256, (sizeof(Sum) < 16 ? 9 : 4)>> {};
+struct IntegralTuning : IntegralPolicy<(sizeof(Sum) == 12 ? 128 : 256), (sizeof(Sum) < 12    ? 9
+                                                                         : sizeof(Sum) <= 16 ? 6
+                                                                                             : 4)> {};
 
 namespace detail {
 
