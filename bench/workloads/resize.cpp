@@ -61,7 +61,8 @@ std::vector<Workload> resizeWorkloads() {
           antialiased("resize_antialiased_u8x3_224", {224, 224}),
           resizeWorkload("resize_area_u8x3_half", {1920, 1080}, gpuprim::Area{}, NPPI_INTER_SUPER, 1),
           enlarge(),
-          withoutPeer(resizeWorkload("resize_area_u8x3_8x8", {8, 8}, gpuprim::Area{}, NPPI_INTER_SUPER, 1))};
+          withoutPeer(resizeWorkload("resize_area_u8x3_8x8", {8, 8}, gpuprim::Area{}, NPPI_INTER_SUPER, 1)),
+          withoutPeer(resizeWorkload("resize_area_u8x3_1x1", {1, 1}, gpuprim::Area{}, NPPI_INTER_SUPER, 1))};
 }
 
 }  // namespace bench

@@ -57,6 +57,16 @@ Workload quarterTurn() {
   return imageWorkload<uchar>("quarter_turn_u8", ours, {{"gridCopy of rotatePtr", lazy}});
 }
 
+/// The pixels of a 4K image as images of 8x8.
+Workload transposeOfTiny() {
+  constexpr int count = rows * cols / 8 / 8;
+  const auto ours = [](const Slot& slot) {
+    gridTranspose(splitRows(slot.input<gpuprim::uchar>(count * 8, 8), count),
+                  splitRows(slot.output<gpuprim::uchar>(count * 8, 8), count), slot.stream);
+  };
+  return imageWorkload<gpuprim::uchar>("transpose_u8_8x8", ours, {});
+}
+
 }  // namespace
 
 std::vector<Workload> transposeWorkloads() {
@@ -67,6 +77,7 @@ std::vector<Workload> transposeWorkloads() {
       transpose<float>("transpose_f32", nppiTranspose_32f_C1R_Ctx),
       transpose<float>("transpose_f32_large", nppiTranspose_32f_C1R_Ctx, 8192, 8192),
       transpose<float>("transpose_f32_odd", nppiTranspose_32f_C1R_Ctx, 2161, 3839),
+      transposeOfTiny(),
       quarterTurn(),
   };
 }

@@ -61,6 +61,16 @@ Workload box(int side) {
                               boxPeers(nppiFilterBoxBorder_8u_C1R_Ctx, side, 1));
 }
 
+/// The pixels of a 4K image as images of 32x32.
+Workload boxOfTiny() {
+  constexpr int count = rows * cols / 32 / 32;
+  const auto ours = [](const Slot& slot) {
+    gridBoxFilter(brdReplicate(splitRows(slot.input<uchar>(count * 32, 32), count)),
+                  splitRows(slot.output<uchar>(count * 32, 32), count), 5, 5, slot.stream);
+  };
+  return imageWorkload<uchar>("box_u8_k5_tiny", ours, {});
+}
+
 Workload median(int side) {
   const auto ours = [=](const Slot& slot) {
     gridMedian(brdReplicate(slot.input<uchar>()), slot.output<uchar>(), side, slot.stream);
@@ -75,7 +85,7 @@ Workload median(int side) {
 }  // namespace
 
 std::vector<Workload> windowWorkloads() {
-  return {squareErosion(15), squareErosion(101), discErosion(11), box(31), box(101), median(5), median(7)};
+  return {squareErosion(15), squareErosion(101), discErosion(11), box(31), box(101), boxOfTiny(), median(5), median(7)};
 }
 
 }  // namespace bench

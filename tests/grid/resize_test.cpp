@@ -187,6 +187,20 @@ TEST_CASE("Area by a whole ratio is the rounded mean", "[resize]") {
   CHECK_VALUES(resizedAs<ushort, Area>(run, nearTie, 1, 1), Values{{60001}});
 }
 
+TEST_CASE("Area to a few pixels spreads each box of a batch over many blocks, in scratch memory", "[resize]") {
+  const Runner run = EACH_RUNNER();
+  const Values values = Random(9).values(2 * 240, 600, 3, 0, 255);
+  const Image<uchar3> src(values);
+  const Image<uchar3> dst(2, 2);
+  const auto shrink = [&](auto exec) { gridResize(splitRows(src.view(), 2), splitRows(dst.view(), 2), Area{}, exec); };
+  run(shrink);
+  CHECK_VALUES(dst.read(), roundedBoxMeans(values, 240, 300));
+  CHECK(scratchBytes(shrink) >= 2 * 600 * sizeof(double3));
+
+  const Image<uchar3> thumbnail(24, 30);
+  CHECK(scratchBytes([&](auto exec) { gridResize(src.view(), thumbnail.view(), Area{}, exec); }) == 0);
+}
+
 TEST_CASE("Area averages along an axis that shrinks, whatever the other does", "[resize]") {
   const Runner run{false};
   CHECK_VALUES(resizedAs<uchar3, Area>(run, Values(1, 3, 3, 20), 2, 1), Values(2, 1, 3, 20));

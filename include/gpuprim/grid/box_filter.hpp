@@ -19,7 +19,9 @@ void gridBoxFilter(const Src& src, Dst&& dst, int rows, int cols, const Exec& ex
   const auto out = detail::withDepthOf<Src, true>(dst, detail::depthOf(src));
   detail::withWindowChecks<typename Rule::Result>(
       function, detail::viewOf(src), out, window, detail::canonical(executor), [&](const auto& in, const auto& exec) {
-        detail::foldRectangle<Resolved, detail::OneSlab>(function, in, out, Rule(rows * cols), window, exec);
+        detail::withTileForWindow<Resolved>(in, window, [&](auto policy) {
+          detail::foldRectangle<decltype(policy), detail::OneSlab>(function, in, out, Rule(rows * cols), window, exec);
+        });
       });
 }
 

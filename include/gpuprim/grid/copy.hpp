@@ -3,8 +3,8 @@
 
 #include <gpuprim/grid/copy_policy.hpp>
 #include <gpuprim/grid/detail/chain_call.hpp>
-#include <gpuprim/grid/detail/copy_tile.hpp>
 #include <gpuprim/grid/detail/gather_call.hpp>
+#include <gpuprim/grid/detail/small_copy_tile.hpp>
 #include <gpuprim/ptr2d/batch.hpp>
 #include <gpuprim/ptr2d/constant.hpp>
 #include <gpuprim/ptr2d/transform.hpp>
@@ -22,7 +22,7 @@ void copy(const char* function, const Src& src, const Dst& dst, Extent result, c
   if constexpr (AnyBody && HasOwnBody<Src, Dst, Exec>) {
     launchGather(function, src, dst, executor);
   } else {
-    launch(function, CopyTile<Policy, Src, Dst>(src, dst), executor);
+    launchCopy<Policy>(function, src, dst, executor);
   }
 }
 

@@ -31,8 +31,13 @@ void median(const Src& src, const Dst& dst, int size, const Exec& executor) {
   }
   checkCall<Exec, T, Sizes::ragged>(function, src, dst, extentOf(src));
   if (size == 1) return copy<CopyPolicy<256, 2>>(function, src, dst, extentOf(src), executor);
-  if (size == 3) return tiles(function, src, dst, SelectionTile<Policy, T, SelectMedian<3>>{}, executor);
-  if (size == 5) return tiles(function, src, dst, SelectionTile<Policy, T, SelectMedian<5>>{}, executor);
+  if (size <= 5) {
+    return withFittingTile<Policy, NeighborhoodPolicy<32, 32, 4, 4>, Src>(
+        src.cols, [&]<class Fitting>(Fitting /*policy*/) {
+          if (size == 3) return tiles(function, src, dst, SelectionTile<Fitting, T, SelectMedian<3>>{}, executor);
+          tiles(function, src, dst, SelectionTile<Fitting, T, SelectMedian<5>>{}, executor);
+        });
+  }
   // More columns would only repeat its long code.
   using Narrow = NeighborhoodPolicy<lesser(Policy::tile_cols, 128), Policy::tile_rows, 4, Policy::rows_per_thread>;
   if (size == 7) return tiles(function, src, dst, SelectionTile<Narrow, T, SelectMedian<7>>{}, executor);

@@ -16,7 +16,9 @@ void morphology(const char* function, const Src& src, Dst& dst, const Structurin
   using T = ValueOf<Src>;
   const auto out = withDepthOf<Src>(dst, depthOf(src));
   withWindowChecks<T>(function, viewOf(src), out, windowOf(element), executor, [&](const auto& in, const Exec& exec) {
-    foldElement<Policy, ExtremeRule<T, Larger>>(function, in, out, element, exec);
+    withTileForWindow<Policy>(in, windowOf(element), [&](auto policy) {
+      foldElement<decltype(policy), ExtremeRule<T, Larger>>(function, in, out, element, exec);
+    });
   });
 }
 

@@ -18,9 +18,7 @@ void transpose(const Src& src, const Dst& dst, const Exec& executor) {
   checkCall<Exec, ValueOf<Src>, Sizes::ragged>(function, src, dst, result);
   if (isEmpty(result)) return;
   checkApart(function, {"src", src}, {"dst", dst});
-
-  const TileGrid grid{divideUp(result.cols, Policy::tile_dim), divideUp(result.rows, Policy::tile_dim), result.count};
-  launch(function, TransposeTile<Policy, Src, Dst>{src, dst}, grid, executor);
+  launchTranspose<Policy>(function, src, dst, executor);
 }
 
 }  // namespace detail

@@ -19,15 +19,6 @@ struct SampledValue<InterPtr<Src, Rule>> {
   using type = ValueOf<Src>;
 };
 
-template <class Policy, Readable Warped, Images Dst>
-auto warpBody(const Warped& warped, const Dst& dst) {
-  if constexpr (stages_samples<Warped>) {
-    return WarpTile<Policy, Warped, Dst>(warped, dst);
-  } else {
-    return CopyTile<CopyPolicy<256, 2>, Warped, Dst>(warped, dst);
-  }
-}
-
 }  // namespace detail
 
 GPUPRIM_PER_BUILD_BEGIN
@@ -46,7 +37,7 @@ void gridWarpAffine(const S& sampler, Dst&& dst, const Affine& toSource, const E
                         detail::checkCall<Exec, ValueOf<decltype(warped)>>(function, in, out, detail::extentOf(in));
                         if (detail::isEmpty(detail::extentOf(out))) return;
                         detail::checkApart(function, {"src", in}, {"dst", out});
-                        detail::launch(function, detail::warpBody<Resolved>(in, out), exec);
+                        detail::launchWarp<Resolved>(function, in, out, exec);
                       });
 }
 

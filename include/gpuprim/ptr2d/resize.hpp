@@ -117,11 +117,10 @@ struct Resizer {
     return work(SampleReal<T>{});
   }
 
-  /// Area's taps may be taken in a larger batch, since those past the last have no weight.
-  template <std::floating_point Real, int InFlight = Axis::batch, Source Src>
+  template <std::floating_point Real, Source Src>
   GPUPRIM_HD auto blendDown(const Src& src, const typename Axis::Taps& taps, int x) const {
     Blend<T, Real> column;
-    forEachTap<InFlight>(down, [&](int tap) {
+    forEachTap<Axis::batch>(down, [&](int tap) {
       column.add(taps.weight(tap), saturate_cast<typename Blend<T, Real>::Sum>(load(src, taps.index(tap), x)));
     });
     return column.sum();

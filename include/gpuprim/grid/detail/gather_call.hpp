@@ -3,9 +3,9 @@
 
 #include <gpuprim/grid/copy_policy.hpp>
 #include <gpuprim/grid/detail/antialias_tile.hpp>
-#include <gpuprim/grid/detail/copy_tile.hpp>
 #include <gpuprim/grid/detail/enlarge_tile.hpp>
 #include <gpuprim/grid/detail/resize_tile.hpp>
+#include <gpuprim/grid/detail/small_copy_tile.hpp>
 #include <gpuprim/grid/detail/sparse_resize_tile.hpp>
 #include <gpuprim/grid/detail/transpose_tile.hpp>
 #include <gpuprim/grid/detail/warp_tile.hpp>
@@ -19,6 +19,15 @@ namespace gpuprim::detail {
 
 // Each takes arguments that have been checked, and are not empty.
 
+template <class Policy, Readable Warped, Images Dst, Executor Exec>
+void launchWarp(const char* function, const Warped& src, const Dst& dst, const Exec& executor) {
+  if constexpr (!stages_samples<Warped>) {
+    launchCopy<CopyPolicy<256, 2>>(function, src, dst, executor);
+  } else if (!launchIfSmall<tiny_image_pixels>(function, src, dst, executor)) {
+    launch(function, WarpTile<Policy, Warped, Dst>(src, dst), executor);
+  }
+}
+
 template <Readable Warped, Images Dst, Executor Exec>
   requires(stages_samples<Warped> && !Ragged<Dst>)
 void launchGather(const char* function, const Warped& src, const Dst& dst, const Exec& executor) {
@@ -26,15 +35,14 @@ void launchGather(const char* function, const Warped& src, const Dst& dst, const
   // A remap keeps its places in registers, and crops are often small.
   using Policy = std::conditional_t<is_remap<Warped> || is_crops<Warped>, SmallWarpPolicy<T>,
                                     ResolvedPolicy<FilterPolicy, DefaultFilterPolicy, WarpTuning<T>>>;
-  launch(function, WarpTile<Policy, Warped, Dst>(src, dst), executor);
+  launchWarp<Policy>(function, src, dst, executor);
 }
 
 template <Readable Src, Images Dst, Executor Exec>
   requires(!Ragged<Dst> && Element<ValueOf<Src>> && !StaysInRegisters<ValueOf<Src>> && !is_masked<ValueOf<Src>>)
 void launchGather(const char* function, const TransposePtr<Src>& src, const Dst& dst, const Exec& executor) {
   using Policy = ResolvedPolicy<TransposePolicy, DefaultTransposePolicy, TransposeTuning<ValueOf<Src>>>;
-  const TileGrid grid{divideUp(src.cols, Policy::tile_dim), divideUp(src.rows, Policy::tile_dim), countOf(src)};
-  launch(function, TransposeTile<Policy, Src, Dst>{src.inner, dst}, grid, executor);
+  launchTranspose<Policy>(function, src.inner, dst, executor);
 }
 
 template <Launchable Body, Executor Exec>
@@ -72,12 +80,19 @@ template <class Policy, Readable Src, class Method, Images Dst, Executor Exec>
 void launchResizeBody(const char* function, const ResizePtr<Src, Method>& result, const Dst& dst,
                       const Exec& executor) {
   if constexpr (is_antialiased<Method>) {
+    // A tile has a thread for each run of the source's columns.
+    if (result.inner.cols <= Policy::threads && launchIfSmall(function, result, dst, executor)) return;
     launch(function, AntialiasTile<Policy, Src, Method, Dst>(result, dst), executor);
   } else {
     if constexpr (std::same_as<Method, Area> && std::same_as<ChannelOf<ValueOf<Src>>, uchar>) {
       if (launchHalving(function, result, dst, executor)) return;
     }
+    if constexpr (std::same_as<Method, Area>) {
+      const bool tall = result.resizer.down.taps() >= 8;
+      if (tall && launchWideArea(function, result, dst, 256, executor)) return;
+    }
     if constexpr (std::same_as<Method, Linear>) {
+      if (launchIfSmall<tiny_image_pixels>(function, result, dst, executor)) return;
       using Enlarge = EnlargeTile<Policy, Src, Dst>;
       if (Enlarge::suits(result)) return launch(function, Enlarge(result, dst), executor);
     }
@@ -85,11 +100,10 @@ void launchResizeBody(const char* function, const ResizePtr<Src, Method>& result
       if (launchFewTaps<Policy>(function, result, dst, executor)) return;
     }
     if constexpr (std::same_as<Method, Area>) {
-      using Wide = WideAreaTile<Src, Dst>;
-      if (result.resizer.across.taps() >= Wide::fewest_columns) return launch(function, Wide{result, dst}, executor);
+      if (launchWideArea(function, result, dst, 64, executor)) return;
     }
     using OneByOne = CopyPolicy<Policy::threads, Picks<Method> ? Policy::tile_rows : 1>;
-    launch(function, CopyTile<OneByOne, ResizePtr<Src, Method>, Dst>(result, dst), executor);
+    launchCopy<OneByOne>(function, result, dst, executor);
   }
 }
 

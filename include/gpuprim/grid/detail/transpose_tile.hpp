@@ -2,7 +2,8 @@
 
 #include <gpuprim/block/tile.hpp>
 #include <gpuprim/core/launch.hpp>
-#include <gpuprim/ptr2d/detail/adaptor.hpp>
+#include <gpuprim/grid/detail/small_copy_tile.hpp>
+#include <gpuprim/ptr2d/flip.hpp>
 
 namespace gpuprim::detail {
 
@@ -123,5 +124,14 @@ struct TransposeTile {
     }
   }
 };
+
+template <class Policy, Readable Src, Images Dst, Executor Exec>
+void launchTranspose(const char* function, const Src& src, const Dst& dst, const Exec& executor) {
+  constexpr int tile = Policy::tile_dim;
+  // The columns of a small image are read through the cache.
+  if (launchIfSmall(function, TransposePtr<Src>(src), dst, executor)) return;
+  const TileGrid grid{divideUp(int{src.rows}, tile), divideUp(int{src.cols}, tile), countOf(src)};
+  launch(function, TransposeTile<Policy, Src, Dst>{src, dst}, grid, executor);
+}
 
 }  // namespace gpuprim::detail

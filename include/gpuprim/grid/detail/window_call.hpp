@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpuprim/grid/detail/long_window_tile.hpp>
+#include <gpuprim/grid/detail/narrow.hpp>
 #include <gpuprim/grid/detail/scratch.hpp>
 #include <gpuprim/grid/detail/window_tile.hpp>
 #include <gpuprim/grid/window_policy.hpp>
@@ -34,6 +35,13 @@ void withWindowChecks(const char* function, const Src& src, const Dst& dst, Rect
     checkApart(function, {"src", in, reachOf(window, in)}, {"dst", dst});
     run(in, exec);
   });
+}
+
+/// As withFittingTile. Each narrow tile repeats the halo, so a wide window counts against them.
+template <class Policy, Images P, class Run>
+void withTileForWindow(const P& images, Rect window, const Run& run) {
+  const int cols = lesser(int{images.cols}, Policy::tile_cols) + window.width / 2;
+  withFittingTile<Policy, WindowPolicy<32, Policy::tile_rows>, P>(images.cols <= 32 ? images.cols : cols, run);
 }
 
 template <class Layout>
