@@ -52,6 +52,22 @@ TEST_CASE("separable filters of bytes match the reference at each width of the b
   checkSeparable<uchar4, uchar4>({{9, 9}, {5, 9}, {8, 7}, {9, 10}});
 }
 
+TEST_CASE("the matrix units get each column of two-byte pixels, whatever the alignment of rows") {
+  Random random(22);
+  const auto taps = randomTaps(random, 9);
+  const auto blurred = [&](const Values& values, Layout layout) {
+    const Image<uchar2> src(values, layout);
+    const Image<uchar2> dst(values.rows, values.cols);
+    gridSeparableFilter(brdReplicate(src.view()), dst.view(), asArray<9>(taps), asArray<9>(taps), executor());
+    return dst.read();
+  };
+  for (int cols = 40; cols < 44; ++cols) {
+    const Values values = random.values(5, cols, 2, 0, 255);
+    const Values aligned = blurred(values, {0, 48 - cols});
+    for (const int pitch : {44, 45, 46}) REQUIRE_VALUES(blurred(values, {0, pitch - cols}), aligned);
+  }
+}
+
 TEST_CASE("the matrix units keep the error bound for dark images and for taps of any size") {
   Random random(21);
   for (const Range range : ranges) {

@@ -160,7 +160,7 @@ struct Stager {
   GPUPRIM_HD bool copyWholeWords([[maybe_unused]] int thread, [[maybe_unused]] Rect& core) const {
     constexpr int run = 4 / lesser(accessWidth(size), 4);
     // A transpose, whose tile has a layout of its own, loses more by the registers for this.
-    if constexpr (copies_bytes && run < length && requires { requires Dst::has_plain_rows; }) {
+    if constexpr (copies_bytes && run < length && run % frame_run == 0 && requires { requires Dst::has_plain_rows; }) {
       if (!packetsAligned<run>(src)) return false;
       core = copyWords(Runs<run, Access::aligned>{}, thread);
       return true;
