@@ -1,4 +1,5 @@
 // A batch of small images takes other bodies than one image does. Each item must get the values that it gets alone.
+#include <algorithm>
 #include <array>
 #include <gpuprim/grid/box_filter.hpp>
 #include <gpuprim/grid/filter.hpp>
@@ -7,6 +8,7 @@
 #include <gpuprim/grid/resize.hpp>
 #include <gpuprim/grid/transpose.hpp>
 #include <gpuprim/grid/warp.hpp>
+#include <gpuprim/ptr2d/ragged.hpp>
 
 #include "support/image.hpp"
 
@@ -89,5 +91,28 @@ TEST_CASE("Small images are filtered as they are alone") {
   for (const int size : {3, 5}) {
     compareWithEachAlone<ushort>(
         same, [=](auto src, auto dst, const Exec& exec) { gridMedian(brdReplicate(src), dst, size, exec); });
+  }
+}
+
+TEST_CASE("A median extends a small ragged item by its border") {
+  constexpr int rows = 20;
+  constexpr int cols = 63;
+  const Values values = Random(62).values(7, 7, 1, 0, 65535);
+  Values extended(rows, cols);
+  for (int i = 0; i < rows * cols; ++i) {
+    extended.at(i / cols, i % cols, 0) = values.at(std::min(i / cols, 6), std::min(i % cols, 6), 0);
+  }
+  const Image<ushort> small(values);
+  const Image<ushort> large(extended);
+  const PtrStepSz<ushort> view = small.view();
+  const auto list = allocate(sizeof(view));
+  copyBytes(list.get(), &view, sizeof(view));
+  const auto ragged = raggedPtr(reinterpret_cast<const PtrStepSz<ushort>*>(list.get()), 1, rows, cols);
+  for (const int size : {3, 5}) {
+    const Image<ushort> dst(rows, cols);
+    const Image<ushort> expected(rows, cols);
+    gridMedian(brdReplicate(ragged), splitRows(dst.view(), 1), size, executor());
+    gridMedian(brdReplicate(large.view()), expected.view(), size, executor());
+    CHECK_VALUES(dst.read(), expected.read());
   }
 }

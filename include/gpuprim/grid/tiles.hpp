@@ -80,6 +80,10 @@ GPUPRIM_HD Rect tileOf(TileIndex block, const Dst& dst, int tileCols = Policy::t
 template <class Body>
 concept HasShared = requires { typename Body::Shared; };
 
+/// One of our bodies that makes a result for each pixel. The border extends a ragged item to the size of its `dst`.
+template <class Body>
+concept FillsDestination = Body::fills_destination;
+
 /// A shape that is known when compiling gets straight-line code.
 template <class Body>
 concept HasFixedShape = requires { typename std::integral_constant<int, Body::shape().rows>; };
@@ -138,7 +142,11 @@ class StagedBody {
     const auto& src = itemOf(src_, block.item);
     constexpr TileShape fixed = fixed_shape_of<Body>;
     const TileShape shape = HasFixedShape<Body> ? fixed : TileShape(shape_);
-    const Tile<T> tile = placeTile(block, shared.data() + own_bytes, src, shape);
+    Tile<T> tile = placeTile(block, shared.data() + own_bytes, src, shape);
+    if constexpr (Ragged<Src> && FillsDestination<Body>) {
+      tile.rows = lesser(shape.rows, dst.rows - tile.top);
+      tile.cols = lesser(shape.cols, dst.cols - tile.left);
+    }
     if (tile.rows <= 0 || tile.cols <= 0) return;
     fillTile<fixed.cols, fixed.rows + 2 * fixed.halo>(block, tile, src, shape.halo);
     const Position corner{block.y * result_rows, block.x * result_cols};

@@ -9,6 +9,7 @@ namespace gpuprim::detail {
 template <Pixel T, int CountBits>
 struct CountingMedianTile {
   static constexpr int threads = 64;
+  static constexpr bool fills_destination = true;
   static constexpr int channels = channel_count<T>;
   static constexpr int cols = threads / static_cast<int>(std::bit_ceil(unsigned{channels}));
   static constexpr int bins_per_word = 32 / CountBits;

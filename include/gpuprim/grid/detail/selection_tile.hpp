@@ -11,6 +11,7 @@ template <class Policy, Pixel T, class Rule>
 struct SelectionTile {
   static constexpr int across = Policy::tile_cols / Policy::cols_per_thread;
   static constexpr int threads = across * (Policy::tile_rows / Policy::rows_per_thread);
+  static constexpr bool fills_destination = true;
   static constexpr ResultTile result_tile{Policy::tile_rows, Policy::tile_cols, Policy::cols_per_thread};
 
   static constexpr TileShape shape() {
