@@ -3,6 +3,7 @@
 #pragma once
 
 #include <gpuprim/block/tile.hpp>
+#include <gpuprim/core/launch.hpp>
 #include <gpuprim/grid/detail/scratch.hpp>
 #include <gpuprim/ptr2d/resize.hpp>
 
